@@ -1,0 +1,1 @@
+"""The drawing pads and sample inks."""

@@ -1,0 +1,1 @@
+"""Ink in, scored labels and relations out."""

@@ -1,0 +1,1 @@
+"""Geometry computed from ink: resampling, point features, stroke shapes and primitives."""
