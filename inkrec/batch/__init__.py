@@ -1,0 +1,1 @@
+"""Recognizing archives: finding the records, spreading the work, and writing output that can be resumed."""

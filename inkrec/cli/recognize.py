@@ -1,0 +1,94 @@
+"""`inkrec recognize`: files and folders in, a result for each ink out."""
+
+import json
+import sys
+from contextlib import ExitStack, closing
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import typer
+
+from inkrec.batch.output import Output
+from inkrec.batch.sources import Record, records_in
+from inkrec.batch.work import Task, run
+from inkrec.cli.archive import Jobs, Report, Scheduler, processes
+from inkrec.cli.options import Domain, with_reader_options
+from inkrec.formats import read_records
+from inkrec.ink import Ink, InkError
+from inkrec.result import Result
+from inkrec.result_json import as_json
+
+
+class Printed(NamedTuple):
+    text: str
+    notes: tuple[str, ...]  # for stderr
+
+
+@with_reader_options
+def command(
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE...", help="Ink files, or folders of them.")],
+    format: Annotated[
+        str | None, typer.Option("--format", "-f", metavar="F", help="jsonl, or one of the domain's, such as mathml.")
+    ] = None,
+    output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write here.")] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Carry on an interrupted run with this --output.")] = False,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    domain: Domain = "math",
+    **options: Any,
+) -> None:
+    """Read ink files and print what they say. A bad file or record is reported, and the rest are still read."""
+    if resume and not output:
+        raise InkError("--resume needs --output")
+    if output:
+        _protect_input(output, paths)
+    records = records_in(paths, ignore=output.resolve() if output else None)
+    first = list(islice(records, 2))
+    records = chain(first, records)
+    named = len(first) > 1 or any(path.is_dir() for path in paths)
+    task = Task(domain, options, partial(_printed, format, named))
+    formats = ("jsonl", *task.reader().read({}).formats)
+    if format not in (None, *formats):
+        raise InkError(f"no format {format!r} in the {domain} domain; choose from {', '.join(formats)}")
+
+    with Report(paths, show_progress=bool(output) or not sys.stdout.isatty()) as report, ExitStack() as stack:
+        file = None
+        if output:
+            settings = repr((domain, format, sorted(options.items())))
+            file = stack.enter_context(closing(Output(output, settings, resume)))
+            for record in file.skip_done(records):
+                report.count(record)
+            report.failures = file.failures
+        for record, outcome in stack.enter_context(closing(run(task, records, processes(jobs), scheduler))):
+            report.count(record, outcome)
+            if file:
+                file.write(record, outcome if isinstance(outcome, InkError) else outcome.text)
+            if isinstance(outcome, Printed):
+                for note in outcome.notes:
+                    report.tell(f"{record.name}: {note}")
+                if not file:
+                    print(outcome.text, end="", flush=True)
+        if file:
+            file.finish()
+    report.exit_if_failed()
+
+
+def _printed(format: str | None, named: bool, record: Record, ink: Ink, result: Result) -> Printed:
+    notes = () if ink.strokes else ("holds no ink",)
+    if format == "jsonl":
+        return Printed(json.dumps({"id": ink.id, "file": str(record.file)} | as_json(result)) + "\n", notes)
+    lines = str(result.export(format) if format else result.text).splitlines() or [""]
+    prefix = " ".join(record.name.splitlines()).replace("\t", " ") + "\t" if named else ""
+    return Printed("".join(f"{prefix}{line}\n" for line in lines), notes + result.problems)
+
+
+def _protect_input(output: Path, paths: list[Path]) -> None:
+    """An earlier output may lie in a folder that is read, but ink must never be replaced."""
+    if not output.is_file():
+        return
+    named = any(path.exists() and path.samefile(output) for path in paths)
+    within = any(output.resolve().is_relative_to(path.resolve()) for path in paths)
+    if named or (within and any(isinstance(record, Ink) for record in read_records(output))):
+        raise InkError(f"{output}: the output would replace an input")
