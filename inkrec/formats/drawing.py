@@ -1,17 +1,15 @@
 """Pictures of ink as SVG, for people to look at: strokes with optional colours, boxes and captions."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from html import escape
 
+from inkrec.formats.syntax import xml_text
 from inkrec.ink import Box, Stroke, enclosing
 
 WIDTH = 800
 MAX_PANEL_HEIGHT = 600
 MARGIN = 20
 LINE_HEIGHT = 20
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,14 @@ def draw(panels: Iterable[Panel]) -> str:
     for panel in panels:
         for line in panel.caption.splitlines():
             bottom += LINE_HEIGHT
-            elements.append(_text(line, MARGIN, bottom, "#000"))
+            elements.append(caption(line, MARGIN, bottom))
         shapes, height = _shapes(panel, bottom + MARGIN)
         elements += shapes
         bottom += height + 2 * MARGIN
+    return document(elements, bottom)
+
+
+def document(elements: Iterable[str], bottom: float) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{bottom:.0f}"'
         f' viewBox="0 0 {WIDTH} {bottom:.0f}" style="background:#fff" font-family="monospace" font-size="14"'
@@ -52,17 +54,18 @@ def draw(panels: Iterable[Panel]) -> str:
     )
 
 
-def xml_text(text: str) -> str:
-    """Text that is safe inside an XML element or a quoted attribute."""
-    return escape(NOT_IN_XML.sub("\ufffd", text)).replace("\r", "&#13;")
+def fit(boxes: Sequence[Box], max_height: float) -> tuple[float, float, float, float]:
+    """The left and top of the boxes, the ink units in a pixel, and the height in pixels."""
+    left, top, right, bottom = enclosing(boxes or [(0, 0, 0, 0)])
+    unit = max((right - left) / (WIDTH - 2 * MARGIN), (bottom - top) / max_height)
+    unit = unit if unit > 1e-30 else 1
+    return left, top, unit, (bottom - top) / unit
 
 
 def _shapes(panel: Panel, y: float) -> tuple[list[str], float]:
-    boxes = [stroke.box for stroke in panel.strokes] + [mark.box for mark in panel.marks]
-    if not boxes:
-        return [], 0
-    left, top, right, bottom = enclosing(boxes)
-    unit = max((right - left) / (WIDTH - 2 * MARGIN), (bottom - top) / panel.height) or 1
+    left, top, unit, ink_height = fit(
+        [stroke.box for stroke in panel.strokes] + [mark.box for mark in panel.marks], panel.height
+    )
     shapes = []
     for index, stroke in enumerate(panel.strokes):
         points = ((stroke.xy - (left, top)) / unit + (MARGIN, y)).tolist()
@@ -77,9 +80,9 @@ def _shapes(panel: Panel, y: float) -> tuple[list[str], float]:
             f' fill="none" stroke="{xml_text(mark.colour)}"/>'
         )
         if mark.caption:
-            shapes.append(_text(mark.caption, x0, y0 - 3, mark.colour))
-    return shapes, (bottom - top) / unit
+            shapes.append(caption(mark.caption, x0, y0 - 3, mark.colour))
+    return shapes, ink_height
 
 
-def _text(text: str, x: float, y: float, colour: str) -> str:
+def caption(text: str, x: float, y: float, colour: str = "#000") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" fill="{xml_text(colour)}">{xml_text(text)}</text>'
