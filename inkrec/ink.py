@@ -55,7 +55,9 @@ class Stroke:
             raise InkError("a point is (x, y), (x, y, t) or (x, y, t, pressure)")
         xy: Any = [row[:2] for row in rows]
         extras: list[Any] = [
-            [row[column] for row in rows] if all(len(row) > column and row[column] is not None for row in rows) else None
+            [row[column] for row in rows]
+            if all(len(row) > column and row[column] is not None for row in rows)
+            else None
             for column in (2, 3)
         ]
         return cls(xy, *extras)

@@ -1,0 +1,41 @@
+"""`inkrec train`."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inkrec.domains import CLASSIFIERS, DOMAINS
+from inkrec.ink import InkError
+from inkrec.training.job import Job
+
+_TRAINING_STACK = ("torch", "onnx", "onnxscript", "hmmlearn", "symspellpy")
+
+
+def command(
+    domain: Annotated[str, typer.Argument(help="What the model is to read.")],
+    data: Annotated[list[Path], typer.Argument(help="Labelled ink, and for math also formulas as text.", exists=True)],
+    out: Annotated[Path, typer.Option(help="The model's folder. A run that stopped there is resumed.")] = Path("model"),
+    classifier: Annotated[str, typer.Option(help=f"One of {', '.join(CLASSIFIERS)}.")] = "network",
+    seed: Annotated[int, typer.Option(min=0, help="The same seed and data give the same model.")] = 0,
+    steps: Annotated[int | None, typer.Option(min=1, help="Training steps; by default the shipped model's.")] = None,
+    compile: Annotated[bool, typer.Option("--compile", help="Train faster, with a C++ compiler's help.")] = False,
+) -> None:
+    """Train a model, to use with --model."""
+    if domain not in DOMAINS:
+        raise InkError(f"unknown domain {domain!r}; choose from {', '.join(DOMAINS)}")
+    if classifier not in CLASSIFIERS:
+        raise InkError(f"unknown classifier {classifier!r}; choose from {', '.join(CLASSIFIERS)}")
+    trainer = f"inkrec.training.{domain if classifier == 'network' else 'classic'}"
+    if find_spec(trainer) is None:
+        raise InkError(f"the {domain} domain has no model to train; its grammar is all there is")
+    try:
+        import_module(trainer).train(Job(domain, tuple(data), out, classifier, seed, steps, compile))
+    except ModuleNotFoundError as error:
+        if error.name not in _TRAINING_STACK:
+            raise
+        extra = "train" if classifier == "network" else "hmm"
+        raise InkError(f'training needs {error.name}; in a checkout of inkrec, run: pip install ".[{extra}]"') from None
+    typer.echo(f"The model is in {out}", err=True)

@@ -1,0 +1,1 @@
+"""The stochastic adjacency grammar: its file format and its parser. Nothing here knows a notation."""
