@@ -1,0 +1,38 @@
+"""Labels that users teach may be any string. In LaTeX those that are no symbol become `\\text{...}`."""
+
+import re
+import unicodedata
+
+from inkrec.domains.math.exports.symbols import character
+from inkrec.domains.math.latex import ACCENTS, FUNCTIONS
+
+TEXT = re.compile(r"\\text\{((?:\\[a-z]+\{\}|\\.|[^{}\\])*)\}")
+
+_ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"} | {
+    special: "\\" + special for special in "{}$&#%_"
+}
+_UNESCAPES = {escaped: special for special, escaped in _ESCAPES.items()}
+_SYMBOL = re.compile(r"[a-zA-Z0-9+*/=<>()\[\]|!?.,;:-]|\\[{}#$%&]|\\[a-zA-Z]+|\\math(bb|cal)\{[A-Z]\}")
+_NEED_ARGUMENTS = {r"\sqrt", *ACCENTS}
+
+
+def label_latex(label: str) -> str:
+    """LaTeX that shows this label as one symbol, and can do nothing else."""
+    if label in FUNCTIONS or (_SYMBOL.fullmatch(label) and _stands_alone(label)):
+        return label
+    printable = "".join(letter if letter.isprintable() else " " for letter in label)
+    return r"\text{" + printable.translate(str.maketrans(_ESCAPES)) + "}"
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"\\[a-z]+\{\}|\\.", lambda escape: _UNESCAPES.get(escape[0], escape[0]), text)
+
+
+def _stands_alone(label: str) -> bool:
+    shown = character(label)
+    # Other accents are listed as combining marks.
+    return (
+        shown is not None
+        and label not in _NEED_ARGUMENTS
+        and not unicodedata.category(shown).startswith(("M", "Z", "C"))
+    )
