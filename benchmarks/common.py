@@ -6,28 +6,45 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 import inkrec
+from inkrec.domains import DOMAINS
+from inkrec.features.resample import ink_scale
+from inkrec.replay import timeline
 
 INKREC = (sys.executable, "-m", "inkrec")
+RSS_PER_MEGABYTE = 2**20 if sys.platform == "darwin" else 2**10
 
 
-def arguments(description: str | None) -> argparse.Namespace:
-    """`data`, the folder that holds math/, symbols/ ..., and `limit`."""
+def arguments(description: str | None, domains: bool = False) -> argparse.Namespace:
+    """`data`, the folder that holds math/, symbols/ ..., `limit`, and if asked `domains`."""
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path, help="the folder that holds math/, symbols/ ...")
     parser.add_argument("--limit", type=int, help="take only so many records of each set")
+    if domains:
+        parser.add_argument("--domains", nargs="+", choices=DOMAINS, default=DOMAINS)
     return parser.parse_args()
 
 
 def data_set(data: Path, name: str, limit: int | None = None) -> list[inkrec.Ink]:
     """The records of a set such as "math/crohme2016-test"."""
     return list(islice(inkrec.load_all(data / f"{name}.jsonl.gz"), limit))
+
+
+def page_of_lines(inks: Sequence[inkrec.Ink], count: int) -> list[list[inkrec.Stroke]]:
+    """The inks at one size, each a line below the one before."""
+    lines, top = [], 0.0
+    for ink in islice(cycle(inks), count):
+        boxes = np.array([stroke.box for stroke in ink.strokes])
+        scale, corner = ink_scale(boxes), boxes[:, :2].min(axis=0)
+        lines.append([inkrec.Stroke((stroke.xy - corner) / scale + (0, top)) for stroke in ink.strokes])
+        top = max(stroke.box[3] for stroke in lines[-1]) + 1.5
+    return lines
 
 
 def milliseconds(call: Callable[..., object], *args: Any, **keywords: Any) -> float:
@@ -43,8 +60,6 @@ def spread(times: Sequence[float]) -> str:
 
 def pen_up_latencies(inks: Iterable[inkrec.Ink], domain: str, **options: Any) -> list[float]:
     """Write each ink point by point on a clear page: the milliseconds from each pen-up to its callback."""
-    from inkrec.replay import timeline
-
     delivered, latencies = [], []
     pad = inkrec.Recognizer(domain, on_result=lambda _: delivered.append(time.perf_counter()), **options)
     for ink in inks:
@@ -75,4 +90,4 @@ def run_inkrec(*args: str | int | os.PathLike[str]) -> Run:
     """Run the `inkrec` command in a new process, with its output thrown away."""
     command = [sys.executable, "-c", _MEASURE, *INKREC, *map(str, args)]
     seconds, peak = map(float, subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.split())
-    return Run(seconds, peak / (2**20 if sys.platform == "darwin" else 2**10))
+    return Run(seconds, peak / RSS_PER_MEGABYTE)

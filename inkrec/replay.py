@@ -1,7 +1,7 @@
 """Recorded ink as pen events in time, to be played into a `Recognizer`."""
 
-import time
 from collections.abc import Iterable, Iterator
+from time import monotonic, sleep
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -49,10 +49,10 @@ def timeline(ink: Ink) -> list[PenEvent]:
 
 def paced(events: Iterable[PenEvent], speed: float = 1.0) -> Iterator[PenEvent]:
     """Yield each event when it is due, `speed` times as fast as it was written."""
-    start = time.monotonic()
+    start = monotonic()
     for event in events:
-        if (early := start + event.at / speed - time.monotonic()) > 0:
-            time.sleep(early)
+        if (early := start + event.at / speed - monotonic()) > 0:
+            sleep(early)
         yield event
 
 

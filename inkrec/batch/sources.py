@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from inkrec.formats import read_records
+from inkrec.formats import SUFFIXES, read_records
+from inkrec.formats.iam_folder import is_iam_folder, read_iam_folder
 from inkrec.ink import Ink, InkError
-
-SUFFIXES = {".inkml", ".jsonl", ".ndjson", ".json", ".xml", ".csv", ".svg"}
 
 
 class Record(NamedTuple):
@@ -16,10 +15,10 @@ class Record(NamedTuple):
 
     @property
     def name(self) -> str:
-        """The file, and the ink's id where that says more."""
-        if isinstance(self.ink, InkError) or self.ink.id in ("", self.file.stem):
-            return str(self.file)
-        return f"{self.file}:{self.ink.id}"
+        """The file, and the ink's id where that says more. Safe to print as one field of one line."""
+        stem = Path(self.file.name.removesuffix(".gz")).stem
+        own = "" if isinstance(self.ink, InkError) or self.ink.id == stem else self.ink.id.removeprefix(f"{stem}#")
+        return "".join(c if c.isprintable() else " " for c in (f"{self.file}:{own}" if own else str(self.file)))
 
 
 def records_in(paths: Iterable[Path], ignore: Path | None = None) -> Iterator[Record]:
@@ -34,6 +33,18 @@ def records_in(paths: Iterable[Path], ignore: Path | None = None) -> Iterator[Re
                 yield from (Record(file, ink) for ink in read_records(file))
         if empty:
             yield Record(path, InkError(f"{path}: the folder holds no ink files"))
+
+
+def labelled_records_in(paths: Iterable[Path], ignore: Path | None = None) -> Iterator[Record]:
+    """`records_in`, but the lines of an IAM-OnDB folder come with their transcriptions."""
+    for path in paths:
+        if not is_iam_folder(path):
+            yield from records_in([path], ignore)
+            continue
+        try:
+            yield from (Record(path, ink) for ink in read_iam_folder(path))
+        except InkError as error:
+            yield Record(path, error)
 
 
 def ink_files(path: Path) -> Iterator[Path | Record]:

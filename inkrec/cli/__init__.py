@@ -1,5 +1,6 @@
 """The `inkrec` command. Each subcommand is a module here, imported only when it is needed."""
 
+import io
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -24,8 +25,11 @@ EXTRAS = {
 def main(args: Sequence[str] | None = None) -> None:
     """Run a command and exit. What the user can put right is told in one line, with status 1."""
     args = sys.argv[1:] if args is None else list(args)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console that lacks a character must not end the run
+    named = [name for name in args[:1] if name in COMMANDS]
     try:
-        build_app(args[:1] if args and args[0] in COMMANDS else COMMANDS)(args, prog_name="inkrec")
+        build_app(named if named or args == ["--version"] else COMMANDS)(args, prog_name="inkrec")
     except (InkError, OSError) as error:
         sys.exit(f"inkrec: {describe(error)}")
     except ModuleNotFoundError as error:

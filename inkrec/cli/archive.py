@@ -11,7 +11,8 @@ import typer
 
 from inkrec.batch.sources import Record, ink_files
 from inkrec.cli import describe
-from inkrec.ink import InkError
+from inkrec.formats import read_records
+from inkrec.ink import Ink, InkError
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -24,6 +25,16 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on t
 
 def processes(jobs: int) -> int:
     return jobs or (len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1)
+
+
+def protect_input(output: Path, paths: Sequence[Path]) -> None:
+    """An earlier output may lie in a folder that is read, but ink must never be replaced."""
+    if not output.is_file():
+        return
+    named = any(path.exists() and path.samefile(output) for path in paths)
+    within = any(output.resolve().is_relative_to(path.resolve()) for path in paths)
+    if named or (within and any(isinstance(record, Ink) for record in read_records(output))):
+        raise InkError(f"{output}: the output would replace an input")
 
 
 class Report:

@@ -13,9 +13,8 @@ import typer
 from inkrec.batch.output import Output
 from inkrec.batch.sources import Record, records_in
 from inkrec.batch.work import Task, run
-from inkrec.cli.archive import Jobs, Report, Scheduler, processes
+from inkrec.cli.archive import Jobs, Report, Scheduler, processes, protect_input
 from inkrec.cli.options import Domain, with_reader_options
-from inkrec.formats import read_records
 from inkrec.ink import Ink, InkError
 from inkrec.result import Result
 from inkrec.result_json import as_json
@@ -43,7 +42,7 @@ def command(
     if resume and not output:
         raise InkError("--resume needs --output")
     if output:
-        _protect_input(output, paths)
+        protect_input(output, paths)
     records = records_in(paths, ignore=output.resolve() if output else None)
     first = list(islice(records, 2))
     records = chain(first, records)
@@ -56,7 +55,8 @@ def command(
     with Report(paths, show_progress=bool(output) or not sys.stdout.isatty()) as report, ExitStack() as stack:
         file = None
         if output:
-            settings = repr((domain, format, sorted(options.items())))
+            edited = sorted(value.stat().st_mtime for value in options.values() if isinstance(value, Path))
+            settings = repr((domain, format, sorted(options.items()), edited))
             file = stack.enter_context(closing(Output(output, settings, resume)))
             for record in file.skip_done(records):
                 report.count(record)
@@ -80,15 +80,5 @@ def _printed(format: str | None, named: bool, record: Record, ink: Ink, result: 
     if format == "jsonl":
         return Printed(json.dumps({"id": ink.id, "file": str(record.file)} | as_json(result)) + "\n", notes)
     lines = str(result.export(format) if format else result.text).splitlines() or [""]
-    prefix = " ".join(record.name.splitlines()).replace("\t", " ") + "\t" if named else ""
+    prefix = f"{record.name}\t" if named else ""
     return Printed("".join(f"{prefix}{line}\n" for line in lines), notes + result.problems)
-
-
-def _protect_input(output: Path, paths: list[Path]) -> None:
-    """An earlier output may lie in a folder that is read, but ink must never be replaced."""
-    if not output.is_file():
-        return
-    named = any(path.exists() and path.samefile(output) for path in paths)
-    within = any(output.resolve().is_relative_to(path.resolve()) for path in paths)
-    if named or (within and any(isinstance(record, Ink) for record in read_records(output))):
-        raise InkError(f"{output}: the output would replace an input")
