@@ -27,4 +27,5 @@ EXPORTERS: Mapping[str, Callable[[Result], Any]] = {
     "mathml": partial(_export, "mathml"),
     "typst": partial(_export, "typst"),
     "text": partial(_export, "plain"),
+    "sympy": partial(_export, "algebra"),
 }

@@ -1,7 +1,7 @@
 """Plain text, as one would type a formula into a message: `x^2 + (a + 1)/b ≤ sqrt(π)`."""
 
 from inkrec.domains.math.exports.symbols import INTEGRALS, SIGNS, STACKED, character, is_infix, is_letter, is_number
-from inkrec.domains.math.exports.tree import Fenced, Text, awaits_operand, has_scripts, split_primes
+from inkrec.domains.math.exports.tree import Fenced, Text, awaits_operand, has_scripts, is_mixed_number, split_primes
 from inkrec.domains.math.latex import FUNCTIONS, MATRIX, Atom, Row
 
 _OPERATORS = FUNCTIONS | STACKED | INTEGRALS
@@ -16,7 +16,9 @@ def _row(row: Row) -> str:
     for position, atom in enumerate(row):
         base = _base(atom)
         neighbours = row[:position][-1:] + row[position + 1 : position + 2]
-        if atom.name == r"\frac" and (has_scripts(atom) or not all(map(_binds_loosely, neighbours))):
+        if is_mixed_number([*row[:position][-1:], atom]):
+            base = " " + base
+        elif atom.name == r"\frac" and (has_scripts(atom) or not all(map(_binds_loosely, neighbours))):
             base = f"({base})"
         text += " " * (position > 0 and _spaced(row[:position][-2:], atom)) + base + _scripts(atom)
     return text

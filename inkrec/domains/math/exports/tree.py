@@ -56,6 +56,16 @@ def split_primes(sup: Row) -> tuple[int, Row]:
     return count, sup[count:]
 
 
+def is_mixed_number(pair: Row) -> bool:
+    """A whole number and a proper fraction of whole numbers."""
+    if len(pair) != 2 or pair[1].name != r"\frac" or has_scripts(pair[1]):
+        return False
+    parts = [pair[:1], *pair[1].arguments]
+    if not all(len(part) == 1 and part[0].name.isdecimal() and not has_scripts(part[0]) for part in parts):
+        return False
+    return float(parts[1][0].name) < float(parts[2][0].name)
+
+
 def awaits_operand(row: Row) -> bool:
     """Whether a sign after this row is a prefix, and a bar an opening one."""
     return not row or expects_operand(row[-1].name)

@@ -7,17 +7,15 @@ from inkrec.domains.math.exports.tree import BINOMIAL, Fenced, Text, has_scripts
 from inkrec.domains.math.latex import FUNCTIONS, MATRIX, Atom, Row
 
 # Only names that Typst has kept through its releases. Any other symbol is written as its character.
-_NAMES = dict(
-    pair.split()
-    for pair in r"""\epsilon epsilon.alt ¦ \phi phi.alt ¦ \varphi phi ¦ \vartheta theta.alt ¦ \varrho rho.alt
+_SPELLINGS = r"""\epsilon epsilon.alt ¦ \phi phi.alt ¦ \varphi phi ¦ \vartheta theta.alt ¦ \varrho rho.alt
     ¦ \varsigma sigma.alt ¦ \leq <= ¦ \geq >= ¦ \neq != ¦ \ll << ¦ \gg >> ¦ \rightarrow -> ¦ \leftarrow <-
     ¦ \leftrightarrow <-> ¦ \Rightarrow => ¦ \Leftrightarrow <=> ¦ \mapsto |-> ¦ \infty infinity ¦ \sum sum
     ¦ \prod product ¦ \int integral ¦ \oint integral.cont ¦ \times times ¦ \div div ¦ \cdot dot.op ¦ \pm plus.minus
     ¦ \mp minus.plus ¦ \approx approx ¦ \equiv equiv ¦ \in in ¦ \notin in.not ¦ \subset subset ¦ \supset supset
     ¦ \subseteq subset.eq ¦ \supseteq supset.eq ¦ \cup union ¦ \forall forall ¦ \exists exists ¦ \nabla nabla
     ¦ \partial partial ¦ \emptyset emptyset ¦ \ell ell ¦ \ldots dots.h ¦ \cdots dots.h.c ¦ \vdots dots.v
-    ¦ \ddots dots.down ¦ \prime prime ¦ \backslash backslash""".split("¦")
-)
+    ¦ \ddots dots.down ¦ \prime prime ¦ \backslash backslash"""
+_NAMES = dict(map(str.split, _SPELLINGS.split("¦")))
 _CALLS = {r"\frac": "frac", BINOMIAL: "binom", r"\sqrt": "sqrt", r"\vec": "arrow", r"\ddot": "dot.double"}
 _FENCE_CALLS = {"|": "abs", r"\lfloor": "floor", r"\lceil": "ceil"}
 _EMPTY = '""'
