@@ -35,7 +35,7 @@ def read_file(path: Path) -> Iterator[Record]:
 class _Unpacker(io.RawIOBase):
     """Gzipped data that may grow only so far."""
 
-    def __init__(self, file: io.BufferedReader, size: int) -> None:
+    def __init__(self, file: io.BufferedIOBase, size: int) -> None:
         self.source = gzip.GzipFile(fileobj=file)
         self.limit = max(limits.MAX_BYTES, limits.MAX_PACKING * size)
 
@@ -50,10 +50,11 @@ class _Unpacker(io.RawIOBase):
 
 def _read_stream(stream: Any, path: Path, size: int) -> Iterator[Record]:
     head = b""
-    if stream.peek().lstrip(BLANKS).startswith((b"{", b"[")):
+    named_lines = path.name.lower().removesuffix(".gz").endswith(LINE_SUFFIXES)
+    if stream.peek().lstrip(BLANKS).startswith((b"{", b"[")) or (named_lines and b"\n{" in stream.peek()):
         lines = _lines(stream)
         number, head = next(lines)
-        if _is_record(head, path):
+        if _is_record(head, named_lines):
             yield from _read_lines(chain([(number, head)], lines))
             return
     limits.check(size, limits.MAX_BYTES, "bytes in a file")
@@ -79,6 +80,8 @@ def read_document(data: bytes) -> Iterator[Record]:
         raise InkError("this is an image; inkrec reads pen strokes, not pixels")
     if data.startswith(b"%PDF"):
         raise InkError("this is a PDF; inkrec reads the pen strokes in the file that it was exported from")
+    if start in b"`/":
+        raise InkError("the file starts with a code fence or a comment; remove it")
     if start == b"<":
         yield from table.read("xml", parse_xml(data))
     elif start in b"{[":
@@ -99,9 +102,9 @@ def _lines(stream: Any) -> Iterator[tuple[int, bytes]]:
             number += stream.read(len(ahead) - len(ahead.lstrip())).count(b"\n")
 
 
-def _is_record(line: bytes, path: Path) -> bool:
+def _is_record(line: bytes, named_lines: bool) -> bool:
     """Whether a first line begins JSON Lines, as opposed to one JSON document of many lines."""
-    if path.name.lower().removesuffix(".gz").endswith(LINE_SUFFIXES):
+    if named_lines:
         return line.strip(BLANKS) not in (b"{", b"[")
     try:
         return isinstance(parse_json(line), dict)

@@ -54,19 +54,23 @@ def read(data: bytes) -> Iterator[Record]:
         text.seek(0)
         rows = csv.reader(islice(text, skipped, None), delimiter=delimiter, skipinitialspace=True, strict=True)
         cells: dict[str, list[str]] = {name: [] for name in columns}
-        lines = []
+        lines: list[int] = []
+        units: list[str] = []
         for row in rows:
             if not "".join(row).strip() or row[0].startswith("#") or row == header:
                 continue
             if len(row) <= max(columns["x"], columns["y"]) or (header and "".join(row[len(header) :]).strip()):
                 raise InkError(f"line {skipped + rows.line_num}: the row does not fit the columns")
+            if rows.line_num == 1 and header and not re.search(r"\d", "".join(row)):
+                units = row
+                continue
             lines.append(skipped + rows.line_num)
             for name, column in columns.items():
                 cells[name].append(row[column].strip() if column < len(row) else "")
     except csv.Error as error:
         raise InkError(f"the CSV is cut off or damaged ({error})") from None
-    in_seconds = bool(header and "time" in columns and SECONDS & set(_words(header[columns["time"]])))
-    return _inks(cells, np.array(lines), in_seconds)
+    titles = (title for row in (header, units) for column, title in enumerate(row) if column == columns.get("time"))
+    return _inks(cells, np.array(lines), in_seconds=not SECONDS.isdisjoint(_words(" ".join(titles))))
 
 
 def _words(title: str) -> list[str]:
@@ -83,7 +87,7 @@ def _layout(lines: list[str]) -> tuple[str, Columns, list[str], int]:
                 name = "".join(word for word in _words(title) if word not in QUALIFIERS | SECONDS)
                 for role in (role for role, names in NAMES.items() if name in names):
                     columns.setdefault(role, column)
-            is_prose = delimiter == " " and len(columns) < len(row) - 2
+            is_prose = '":' in line or (delimiter == " " and len(columns) < len(row) - 2)
             if {"x", "y"} <= columns.keys() and not is_prose:
                 return delimiter, columns, row, position
     first = next((line.strip() for line in lines if line.strip() and not line.startswith("#")), "")
@@ -148,7 +152,9 @@ def _pen_down(cells: dict[str, list[str]], lines: Array) -> Array | None:
 
 def _times(cells: list[str], lines: Array, in_seconds: bool) -> Array:
     if ":" not in cells[0]:
-        return _numbers(cells, lines) * (1000 if in_seconds else 1)
+        times = _numbers(cells, lines)
+        is_unix_time = 1e9 < times[0] < 4e9 and len(times) > 1 and np.median(np.diff(times)) < 0.5
+        return times * (1000 if in_seconds or (is_unix_time and (times % 1).any()) else 1)
     try:
         moments = [datetime.fromisoformat(cell) for cell in cells]
     except ValueError:

@@ -8,6 +8,7 @@ MAX_NESTING = 100
 MAX_XML_ITEMS = 5_000_000
 MAX_JSON_VALUES = 12_000_000
 MAX_SVG_ELEMENTS = 200_000
+MAX_SVG_SETTING = 5_000
 MAX_REFERENCES = 1_000_000  # uses of ink that is stored once, which could multiply a small file
 MAX_PAGES = 100_000  # of a file that is read whole
 MAX_STROKES = 100_000  # of one ink

@@ -40,6 +40,7 @@ class Document:
     segments: list[Segment] = field(default_factory=list)
     boxes: int = 0
     visits: int = 0
+    points: int = 0
 
     def add(self, keyword: str, body: str) -> None:
         if keyword in ("PEN_DOWN", "PEN_UP"):
@@ -110,6 +111,8 @@ class Document:
                 components[index].used = True
                 if (whole := components[index].stroke) is not None:
                     span = slice(start if index == first else 0, end + 1 if index == last and end is not None else None)
+                    self.points += len(whole)
+                    limits.check(self.points, limits.MAX_BYTES // 4, "points in all segments")
                     yield whole if span == slice(0, None) else cut(whole, span)
 
     def _spans(self, segment: Segment) -> Iterator[tuple[int, int, int, int | None]]:

@@ -56,6 +56,10 @@ def test_a_bad_record_does_not_cost_the_others(write):
         next(load_all(path))
 
 
+def test_a_first_line_of_junk_is_one_bad_record(write):
+    assert [type(record) for record in read_records(write("junk\n" + RECORD, "a.jsonl"))] == [InkError, Ink]
+
+
 def test_the_records_before_a_cut_are_delivered(write):
     *good, error = read_records(write(gzip.compress(RECORD.encode() * 3)[:-4], "cut.jsonl.gz"))
     assert [ink.id for ink in good] == ["a"] * 3

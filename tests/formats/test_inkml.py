@@ -35,7 +35,10 @@ def test_value_encodings(points, text, expected):
     assert points(inkml(f"<trace>{text}</trace>")) == [expected]
 
 
-@pytest.mark.parametrize("text", ["1 2, 3 abc", "1 2, NaN 3", "1 2, 3", "1", "1 2, 1e999 0", "1 2, ? 3", "1 2, F 3"])
+@pytest.mark.parametrize(
+    "text",
+    ["1 2, 3 abc", "1 2, NaN 3", "1 2, 3", "1", "1 2, 1e999 0", "1 2, ? 3", "1 2, F 3", "1 2, 3 4 5 6", "1 2 3 4 5 6"],
+)
 def test_bad_values_name_the_trace(refusal, text):
     assert refusal(inkml(f'<trace id="7">{text}</trace>')).startswith("trace 7: ")
 

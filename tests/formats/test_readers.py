@@ -118,6 +118,8 @@ def test_a_valid_file_may_hold_no_ink(points, content):
         (b"\x89PNG\r\n\x1a\n", "image"),
         (b"%PDF-1.7", "PDF"),
         ("Dear reader, hello", "not an ink format"),
+        ('// pen\n[{"x": 1, "y": 2}]', "comment"),
+        ('pen\n[{"x":1,"y":2}]', "not an ink format"),
         ("<html/>", "<html>"),
         ({"name": "x"}, "no strokes"),
         ({"id": 1, "symbols": []}, "no list of strokes"),
@@ -156,6 +158,8 @@ def test_times_become_milliseconds(inks):
     iam = '<WhiteboardCaptureSession><Stroke><Point x="1" y="2" time="1.5"/></Stroke></WhiteboardCaptureSession>'
     for content in (iam, "x,y,time (s)\n1,2,1.5", "x,y,t\n1,2,1970-01-01T00:00:01.5Z", 'x,y,t\n1,2,"1,500.0"'):
         assert inks(content)[0].strokes[0].t.tolist() == [1500]
+    assert inks("x,y,t\nmm,mm,s\n1,2,1.5")[0].strokes[0].t.tolist() == [1500]
+    assert inks("x,y,t\n1,2,1700000000\n1,2,1700000000.25")[0].strokes[0].t.tolist() == [1.7e12, 1.7e12 + 250]
     assert inks({"events": [{"x": [1], "y": [2], "t": [-1]}]})[0].strokes[0].t is None
 
 

@@ -14,7 +14,8 @@ def svg(body):
 
 
 def test_styles_transforms_and_subpaths(points):
-    body = '<style>.a{fill:none;stroke:#00f}</style><g transform="translate(10 0) scale(2)">'
+    body = "<style>/* } */ @font-face{src:url(a)} .b{} .a{fill:none;stroke:#00f}</style>"
+    body += '<g transform="translate(10 0) scale(2)">'
     body += '<path class="a" d="m1 1 h2 v1 M5 5 l1 1"/></g>'
     assert points(svg(body)) == [[[12, 2], [16, 2], [16, 4]], [[20, 10], [22, 12]]]
 

@@ -95,6 +95,9 @@ class Definitions:
 
     def __init__(self, ink: Element) -> None:
         self.elements = {(element.tag, name): element for element in ink.iter() if (name := element.get("id"))}
+        for element in ink.iter():
+            if element.tag in ("inkSource", "traceFormat", "canvasTransform"):  # searched once per context
+                limits.check(sum(1 for _ in element.iter()), 16 * MAX_CHANNELS, f"elements in one {element.tag}")
         self.contexts: dict[Element, Context] = {}
         self.brushes: dict[Element, bool] = {}
         self.with_brush: dict[tuple[Context, bool], Context] = {}

@@ -11,6 +11,7 @@ from inkrec.formats.reading import numbers
 from inkrec.ink import Array, InkError
 
 MAX_CHANNELS = 64
+MAX_UNDECLARED = 5  # values in a point, where a file leaves out its trace format
 # Values may run together wherever a sign, a point or a prefix shows the break. The last group catches anything else.
 VALUE = re.compile(
     r"""([!'"]?)\s*+([-+]?\s*+(?:(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?|#[0-9A-Fa-f]{1,16})|[TF*?])|(\S+)"""
@@ -23,6 +24,8 @@ def decode(text: str, regular: int, defaults: list[float], numeric: set[int]) ->
     points = list(filter(None, map(str.strip, text.split(","))))
     if not points:
         return np.empty((0, len(defaults)))
+    if len(points) == 1 and len(points[0].split(maxsplit=MAX_CHANNELS)) > max(len(defaults), MAX_UNDECLARED):
+        raise InkError("the points are not separated by commas")
     if regular == len(defaults) and not re.search("""['"!*?#TF]""", text):
         rows = [point.split(maxsplit=MAX_CHANNELS) for point in points]
         if len({*map(len, rows)}) == 1:
@@ -43,9 +46,10 @@ def _decode_slowly(points: list[str], regular: int, defaults: list[float], numer
         tokens = VALUE.findall(point)
         if any(junk or (token in "TF" and column in numeric) for column, (_, token, junk) in enumerate(tokens)):
             raise InkError(f"the point {point[:40]!r} has a value that is not a number")
+        count = len(tokens) if regular == len(defaults) else min(len(tokens), regular)
         if width is None:
-            width = min(len(tokens), regular)  # some collections declare channels that they never fill
-        elif min(len(tokens), regular) != width:
+            width = count  # some collections declare channels that they never fill
+        elif count != width:
             raise InkError(f"the point {point[:40]!r} has {len(tokens)} values where {width} are expected")
         unknown = []
         for channel, (prefix, token, _) in enumerate(tokens[: len(defaults)]):

@@ -6,20 +6,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 import numpy as np
 import svgelements as svg
 
-from inkrec.formats import limits, notes
+from inkrec.formats import notes
 from inkrec.formats.reading import Record, collect, numbers, pages, stroke
+from inkrec.formats.svg.guard import SHAPES, check_size, prune
 from inkrec.formats.svg.writer import PAGE
 from inkrec.ink import Array, Ink, InkError, Stroke
 
-SHAPES = {"path", "polyline", "polygon", "line", "circle", "ellipse", "rect"}
-KEPT = SHAPES | {"svg", "g", "a", "switch", "defs", "symbol", "use", "style"}
 MAX_CURVE_PIECES = 32
 MIN_RULES = 5
 CAP = "stroke-linecap"
@@ -35,7 +33,7 @@ class Line:
 
 def read(root: Element) -> Iterator[Record]:
     has_image = root.find(".//image") is not None
-    _prune(root)
+    prune(root)
     own = [group for group in root.iter("g") if PAGE in group.attrib]
     is_all_own = own and sum(map(_count_shapes, own)) == _count_shapes(root)  # or else an editor added to it
     if is_all_own:
@@ -45,18 +43,6 @@ def read(root: Element) -> Iterator[Record]:
 
 def _count_shapes(element: Element) -> int:
     return sum(item.tag in SHAPES for item in element.iter())
-
-
-def _prune(element: Element) -> None:
-    """Leaves only what can draw a line. A symbol is drawn only where it is used."""
-    element[:] = [child for child in element if child.tag in KEPT]
-    for position, child in enumerate(element):
-        _prune(child)
-        child.tail = None
-        if child.tag == "symbol":
-            child.tag = "g"
-            element[position] = Element("defs")
-            element[position].append(child)
 
 
 def _own_page(group: Element) -> Ink:
@@ -84,29 +70,9 @@ def _drawing(root: Element, has_image: bool) -> Ink:
     return Ink(collect(_rejoined(lines)))
 
 
-def _check_size(root: Element) -> None:
-    """Counts shapes and points as <use> would multiply them."""
-    targets = {element.get("id"): element for element in root.iter()}
-    sizes: dict[Element, tuple[int, int]] = {}
-
-    def size(element: Element, depth: int) -> tuple[int, int]:
-        limits.check_nesting(depth)
-        if element not in sizes:
-            target = targets.get(element.get("href", "")[1:]) if element.tag == "use" else None
-            parts = [size(child, depth + 1) for child in [*element, *([] if target is None else [target])]]
-            data = element.get("d", "") + " " + element.get("points", "")
-            values = sum(1 for _ in islice(re.finditer(r"\d+\.?\d*|[Zz]", data), 2 * limits.MAX_POINTS + 2))
-            sizes[element] = 1 + sum(part[0] for part in parts), values + sum(part[1] for part in parts)
-            limits.check(sizes[element][0], limits.MAX_SVG_ELEMENTS, "SVG elements")
-            limits.check_ink(points=sizes[element][1] // 2)
-        return sizes[element]
-
-    size(root, 0)
-
-
 def _lines(root: Element) -> tuple[list[Line], int]:
     """The lines that are drawn, and how many points the filled outlines have."""
-    _check_size(root)
+    check_size(root)
     for name in ("viewBox", "width", "height"):  # so that coordinates stay in the file's own units
         root.attrib.pop(name, None)
     lines: list[Line] = []
@@ -142,7 +108,8 @@ def _opacity(shape: Any) -> float:
 
 
 def _is_visible(shape: Any) -> bool:
-    return shape.values.get("visibility") not in ("hidden", "collapse") and _opacity(shape) > 0
+    # Exports from reMarkable give the faintest pieces of a pencil stroke an opacity below zero.
+    return shape.values.get("visibility") not in ("hidden", "collapse") and _opacity(shape) != 0
 
 
 def _transformed(points: list[Any], shape: Any) -> Array:
