@@ -1,11 +1,14 @@
 """The constraints that come from geometry. Each returns a log score, at most zero, that does not depend on scale."""
 
+import cmath
 import inspect
 import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+from inkrec.grammar import measures
 from inkrec.grammar.items import Place
+from inkrec.grammar.measures import direction, gap, length, position, primitives, size, turning
 
 Scorer = Callable[..., float]
 
@@ -39,29 +42,147 @@ def count(place: Place, least: float, most: float = math.inf) -> float:
 
 
 @constraint
-def meets(one: Place, other: Place) -> float:
-    return _within(_gap(one, other), 0.12 * min(_size(one), _size(other)))
+def whole(place: Place) -> float:
+    """It leaves no piece of its strokes to anything else."""
+    return -math.inf if any(primitive.strokes_mask & ~place.item.mask for primitive in primitives(place)) else 0.0
 
 
 @constraint
-def near(one: Place, other: Place) -> float:
-    return _within(_gap(one, other), 0.5 * max(_size(one), _size(other)))
+def dashed(place: Place) -> float:
+    own = primitives(place)
+    return 0.0 if 2 * sum([primitive.length for primitive in own if primitive.dashed]) > length(place) else -math.inf
+
+
+# Places
 
 
 @constraint
-def smaller(one: Place, other: Place) -> float:
-    return _within(max(0.0, _size(one) - 0.8 * _size(other)), 0.1 * _size(other))
+def meets(one: Place, other: Place, tolerance: float = 0.12) -> float:
+    allowed = tolerance * min(size(one), size(other))
+    return _within(gap(one, other, 5 * allowed), allowed)
+
+
+@constraint
+def near(one: Place, other: Place, tolerance: float = 0.5) -> float:
+    allowed = tolerance * max(size(one), size(other))
+    return _within(gap(one, other, 5 * allowed), allowed)
+
+
+@constraint
+def crosses(one: Place, other: Place) -> float:
+    depth = max(measures.crossing_depth(a, b) for a in measures.paths(one) for b in measures.paths(other))
+    return _within(max(0.0, 0.15 - depth), 0.03)
+
+
+@constraint
+def inside(inner: Place, outer: Place) -> float:
+    return _within(measures.overhang(inner, outer), 0.05 * size(outer))
+
+
+@constraint
+def centred(one: Place, other: Place, tolerance: float = 0.12) -> float:
+    return _within(abs(position(one) - position(other)), tolerance * size(other))
+
+
+@constraint
+def offset(one: Place, other: Place, right: float, down: float, tolerance: float = 0.2) -> float:
+    """`one` lies so far from `other`, in units of the other's size."""
+    unit = size(other)
+    return _within(abs(position(one) - position(other) - complex(right, down) * unit), tolerance * unit)
+
+
+@constraint
+def points_at(one: Place, other: Place, tolerance: float = 20.0) -> float:
+    """Carried on past its tail, or the end that is named, `one` would reach the other's position."""
+    grouping = (one.leaf or one.item.tail).grouping
+    origin = one.point or grouping.tail
+    onward = -direction(one) if origin != grouping.tail else direction(one)
+    return _within(math.degrees(cmath.phase((position(other) - complex(*origin)) * onward.conjugate())), tolerance)
+
+
+# Directions, in degrees. Clockwise on the page is positive.
+
+
+@constraint
+def parallel(one: Place, other: Place, tolerance: float = 10.0) -> float:
+    return _within(math.remainder(turning(one, other), 180), tolerance)
+
+
+@constraint
+def perpendicular(one: Place, other: Place, tolerance: float = 10.0) -> float:
+    return _within(math.remainder(turning(one, other) - 90, 180), tolerance)
+
+
+@constraint
+def turns(one: Place, other: Place, least: float, most: float, tolerance: float = 10.0) -> float:
+    return _angle_between(turning(one, other), least, most, tolerance)
+
+
+@constraint
+def heads(place: Place, least: float, most: float, tolerance: float = 10.0) -> float:
+    """0 is to the right and 90 is down."""
+    return _angle_between(math.degrees(cmath.phase(direction(place))), least, most, tolerance)
+
+
+@constraint
+def horizontal(place: Place, tolerance: float = 10.0) -> float:
+    return _within(math.remainder(math.degrees(cmath.phase(direction(place))), 180), tolerance)
+
+
+@constraint
+def vertical(place: Place, tolerance: float = 10.0) -> float:
+    return _within(math.remainder(math.degrees(cmath.phase(direction(place))) - 90, 180), tolerance)
+
+
+@constraint
+def bends(place: Place, least: float, most: float, tolerance: float = 20.0) -> float:
+    """How far its primitives curve from head to tail."""
+    sweep = math.degrees(sum([primitive.sweep for primitive in primitives(place)]))
+    return _within(max(least - sweep, sweep - most, 0), tolerance)
+
+
+# Sizes
+
+
+@constraint
+def smaller(one: Place, other: Place, share: float = 0.8) -> float:
+    return _within(max(0.0, size(one) - share * size(other)), share / 8 * size(other))
+
+
+@constraint
+def equal_length(one: Place, other: Place, tolerance: float = 0.2) -> float:
+    return _ratio_between(length(one), length(other), 1, 1, tolerance)
+
+
+@constraint
+def length_ratio(one: Place, other: Place, least: float, most: float, tolerance: float = 0.2) -> float:
+    return _ratio_between(length(one), length(other), least, most, tolerance)
+
+
+@constraint
+def elongated(place: Place, least: float, most: float, tolerance: float = 0.1) -> float:
+    """An ellipse's long axis over its short one; for anything else, the same of its box."""
+    own = primitives(place)
+    if len(own) == 1 and own[0].ellipse:
+        return _ratio_between(own[0].ellipse.major, own[0].ellipse.minor, least, most, tolerance)
+    left, top, right, bottom = place.box
+    short, long = sorted((right - left, bottom - top))
+    return _ratio_between(long, max(short, long / 1000), least, most, tolerance)
 
 
 def _within(error: float, tolerance: float) -> float:
-    return -0.5 * (error / tolerance) ** 2 if tolerance else -math.inf if error else 0.0
+    if not error:
+        return 0.0
+    excess = error / tolerance if tolerance else math.inf
+    return -0.5 * excess * excess
 
 
-def _size(place: Place) -> float:
-    left, top, right, bottom = place.box
-    return math.hypot(right - left, bottom - top)
+def _angle_between(angle: float, least: float, most: float, tolerance: float) -> float:
+    return _within(max(0.0, abs(math.remainder(angle - least / 2 - most / 2, 360)) - (most - least) / 2), tolerance)
 
 
-def _gap(one: Place, other: Place) -> float:
-    a, b = ((*place.point, *place.point) if place.point else place.box for place in (one, other))
-    return math.hypot(max(a[0] - b[2], b[0] - a[2], 0), max(a[1] - b[3], b[1] - a[3], 0))
+def _ratio_between(one: float, other: float, least: float, most: float, tolerance: float) -> float:
+    if not (one > 0 and other > 0 and most > 0):
+        return -math.inf
+    ratio = one / other
+    return _within(math.log(max(least / ratio, ratio / most, 1)), tolerance)

@@ -1,0 +1,114 @@
+"""All the primitives that one stroke may hold: every run of its pieces is tried, so rival splits stay open."""
+
+from dataclasses import replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from inkrec.features.primitives.corners import Trace, trace
+from inkrec.features.primitives.fits import POINTS, WORST, Primitive, fit_ellipse, fit_open, sample, turnings
+from inkrec.ink import Stroke
+
+_HOOK = 0.13  # an end piece of this share of the stroke's size costs 1 to ignore
+_WORST_HOOK = 4.5
+
+
+class Split(NamedTuple):
+    spans: list[tuple[int, int]]  # the first and last point of each piece
+    primitives: list[Primitive]  # masks count from the stroke's first piece; the first is the whole stroke
+
+
+_known: WeakKeyDictionary[Stroke, Split] = WeakKeyDictionary()
+
+
+def split(stroke: Stroke) -> Split:
+    if stroke not in _known:
+        traced = trace(stroke)
+        whole = _whole(traced)
+        found = [whole, *_open_runs(traced), *_ellipses(traced)] if traced.size else [whole]
+        _known[stroke] = Split(list(zip(traced.sources[:-1].tolist(), traced.sources[1:].tolist(), strict=True)), found)
+    return _known[stroke]
+
+
+def unsplit(stroke: Stroke) -> Split:
+    """The stroke as one piece that holds no primitive."""
+    return Split([(0, len(stroke) - 1)], [_whole(trace(stroke, split=False))])
+
+
+def _whole(traced: Trace) -> Primitive:
+    path = sample(traced.points, traced.cuts[:1], traced.cuts[-1:], 2 * POINTS - 1)[0]
+    length, sweep = float(np.abs(np.diff(path)).sum()), float(turnings(path[1:-1:2]).sum())
+    mask = _run(0, len(traced.cuts) - 1)
+    return Primitive(mask, {"stroke": 0.0}, path, complex(path[0]), complex(path[-1]), length, sweep)
+
+
+def _open_runs(traced: Trace) -> list[Primitive]:
+    """Cutting where there is no corner costs, and so does running through one."""
+    cuts, pieces = traced.cuts, len(traced.cuts) - 1
+    cutting = np.minimum(np.logaddexp(0, -traced.odds), 2.0) / 2
+    passing = np.minimum(np.logaddexp(0, traced.odds), 4.0)
+    cutting[[0, -1]] = passing[[0, -1]] = 0
+    bends, kinks = passing.cumsum(), np.where(traced.reverses, 1.0, passing / 2).cumsum()
+    first, last = np.triu_indices(pieces + 1, 1)
+    likely = kinks[last - 1] - kinks[first] < WORST
+    first, last = first[likely], last[likely]
+    ends = cutting[first] + cutting[last]
+    masks = [_run(*run) for run in zip(first.tolist(), last.tolist(), strict=True)]
+    bent, kinked = ends + bends[last - 1] - bends[first], ends + kinks[last - 1] - kinks[first]
+    found = fit_open(sample(traced.points, cuts[first], cuts[last]), masks, traced.size, bent, kinked)
+    for hook, beside, cost in _hooks(traced):
+        found = _cheapest(found + [_hooked(run, hook, cost) for run in found if run.mask & (hook | beside) == beside])
+    return [run for run in found if run.costs]
+
+
+def _hooks(traced: Trace) -> list[tuple[int, int, float]]:
+    """The flicks at a stroke's ends: the pieces of each, the piece next to them, and the cost of ignoring them."""
+    cuts, pieces = traced.cuts, len(traced.cuts) - 1
+    step = np.abs(np.diff(traced.points)).mean() / traced.size
+    hooks = []
+    for count in range(1, min(3, pieces)):
+        hooks.append((_run(0, count), 1 << count, cuts[count]))
+        hooks.append((_run(pieces - count, pieces), 1 << (pieces - count - 1), cuts[-1] - cuts[-1 - count]))
+    costed = [(hook, beside, float(samples * step / _HOOK) ** 2) for hook, beside, samples in hooks]
+    return [hook for hook in costed if hook[2] < _WORST_HOOK]
+
+
+def _hooked(run: Primitive, hook: int, cost: float) -> Primitive:
+    costs = {label: own + cost for label, own in run.costs.items() if own + cost < WORST}
+    return replace(run, mask=run.mask | hook, costs=costs)
+
+
+def _cheapest(runs: list[Primitive]) -> list[Primitive]:
+    """Of the runs over the same pieces, each label stays with the one that fits it best."""
+    best: dict[tuple[int, str], Primitive] = {}
+    for run in runs:
+        for label, cost in run.costs.items():
+            if (run.mask, label) not in best or cost < best[run.mask, label].costs[label]:
+                best[run.mask, label] = run
+    for run in runs:
+        run.costs = {label: cost for label, cost in run.costs.items() if best[run.mask, label] is run}
+    return [run for run in runs if run.costs]
+
+
+def _ellipses(traced: Trace) -> list[Primitive]:
+    """The whole stroke, or what is left of it without its first or last piece."""
+    points, cuts, pieces = traced.points, traced.cuts, len(traced.cuts) - 1
+    hooks = {hook: cost for hook, _, cost in _hooks(traced)}
+    found = []
+    for first, last in dict.fromkeys([(0, pieces), (1, pieces), (0, pieces - 1), (1, pieces - 1)]):
+        run = points[cuts[first] : cuts[last] + 1]
+        if len(run) < 48 or np.abs(run[: len(run) // 3 : 2, None] - run[-1]).min() > 0.4 * traced.size:
+            continue
+        ellipse = fit_ellipse(run[1:-1:2], _run(first, last))
+        if ellipse is None:
+            continue
+        found.append(ellipse)
+        dropped = [hook for hook in (1, 1 << (pieces - 1)) if not hook & ellipse.mask]
+        if dropped and all(hook in hooks for hook in dropped):
+            found.append(_hooked(ellipse, sum(dropped), sum(hooks[hook] for hook in dropped) / 2))
+    return _cheapest(found)
+
+
+def _run(first: int, last: int) -> int:
+    return (1 << last) - (1 << first)
