@@ -1,0 +1,58 @@
+"""One line on the paper, and its picture."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pygame import Rect, Surface
+
+from inkrec.features.resample import arc_lengths
+from inkrec.ink import Array, Stroke
+
+from . import paint, theme
+from .camera import Camera
+
+PEN_WIDTH = 2.8  # pixels at 100%
+GRAIN = 3.0  # pixels; detail finer than this is the pointer's jitter
+ROUNDING = 12.0  # pixels; the most that is cut from a corner, so that sparse strokes keep their shape
+
+Sprite = tuple[Surface, Rect]
+
+
+class Mark(NamedTuple):
+    stroke: Stroke
+    colour: str = theme.INK
+    width: float = PEN_WIDTH
+    style: Literal["ink", "exact", "dots"] = "ink"
+
+    def sprite(self, camera: Camera, clip: Rect) -> Sprite | None:
+        """The part of the mark that lies within `clip`."""
+        width = thickness(self.width, camera)
+        rect = camera.rect(self.stroke.box).inflate(int(width) + 6, int(width) + 6).clip(clip)
+        if not rect:
+            return None
+        points = camera.to_window(self.stroke.xy) - rect.topleft
+        if self.style == "dots" or max(self.stroke.box[2:] - np.array(self.stroke.box[:2])) * camera.scale < 1:
+            radius = width / 2 if self.style == "dots" else width / 2 + 0.6
+            circle = f'<circle cx="#" cy="#" r="{radius:.2f}"/>'
+            body = (
+                f'<g fill="{self.colour}">{paint.path_of(circle, points if self.style == "dots" else points[:1])}</g>'
+            )
+        else:
+            body = paint.stroked(_curve(points) if self.style == "ink" else paint.polyline(points), self.colour, width)
+        return paint.picture(rect.size, body), rect
+
+
+def thickness(width: float, camera: Camera) -> float:
+    """Lines grow more slowly than the zoom: they stay visible from afar and fine up close."""
+    return max(1.0, width * camera.zoom**0.5)
+
+
+def _curve(points: Array) -> str:
+    """Thin the points, then round each corner with a quadratic Bézier curve."""
+    grains = arc_lengths(points) // GRAIN
+    inner = points[1:-1][grains[1:-1] != grains[:-2]]
+    points = np.concatenate([points[:1], inner, points[-1:]])
+    steps = points[1:] - points[:-1]
+    cuts = steps * (ROUNDING / np.maximum(np.hypot(steps[:, :1], steps[:, 1:]), 2 * ROUNDING))
+    corners = paint.path_of("L# #Q# # # #", np.concatenate([inner - cuts[:-1], inner, inner + cuts[1:]], axis=1))
+    return paint.path_of("M# #", points[:1]) + corners + paint.path_of("L# #", points[-1:])

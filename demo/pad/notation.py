@@ -1,0 +1,57 @@
+"""How the pad speaks of each domain."""
+
+from typing import NamedTuple
+
+_FORMAT_NAMES = {"latex": "LaTeX", "mathml": "MathML", "sympy": "SymPy", "svg": "SVG", "dot": "Graphviz DOT"}
+_FORMAT_NAMES |= {"text": "Plain text", "json": "JSON", "tikz": "TikZ", "drawio": "draw.io", "csv": "CSV"}
+_SHOWN_AS = {r"\sqrt": r"\sqrt{\square}"} | {
+    accent: accent + r"{\square}"
+    for accent in (r"\hat", r"\vec", r"\dot", r"\ddot", r"\tilde", r"\overline", r"\underline")
+}
+_LATEX_HINT = r"Give its LaTeX, such as x, \beta or \heartsuit."
+
+
+class Notation(NamedTuple):
+    title: str
+    invitation: str
+    tip: str
+    unit: str = "symbol"
+    label_hint: str = "Give its name."
+    labels_are_latex: bool = False
+    teachable: bool = True
+
+    def latex(self, label: str) -> str | None:
+        """What to typeset for a label."""
+        if not self.labels_are_latex:
+            return None
+        return r"\times" if label == "stray" else _SHOWN_AS.get(label, "\\" + label if label in "#$%&_{}" else label)
+
+
+NOTATIONS = {
+    "math": Notation(
+        "Math",
+        "Write a formula",
+        "End it with = for its value, or write y = x² for a plot.",
+        label_hint=_LATEX_HINT,
+        labels_are_latex=True,
+    ),
+    "symbol": Notation(
+        "Symbol", "Draw one symbol", "You get its LaTeX command.", label_hint=_LATEX_HINT, labels_are_latex=True
+    ),
+    "shapes": Notation("Shapes", "Sketch some shapes", "Lines, arrows, circles and polygons come out clean.", "shape"),
+    "flowchart": Notation("Flowchart", "Sketch a flowchart", "Boxes, diamonds and arrows, with words in them."),
+    "logic": Notation("Logic", "Sketch a circuit", "Gates and the wires between them."),
+    "text": Notation(
+        "Text",
+        "Write a few words",
+        "Printed or cursive, on as many lines as you like.",
+        "word",
+        "Spell it.",
+        False,
+        False,
+    ),
+}
+
+
+def format_name(format: str) -> str:
+    return _FORMAT_NAMES.get(format, format.replace("_", " ").replace("-", " ").capitalize())
