@@ -95,7 +95,16 @@ def speed(data: Path, folder: Path) -> None:
             print(f"{suffix:6}{count:5} expressions, {points:7} points: write {write:.2f} s, read {read:.2f} s")
 
 
+def notebook(folder: Path) -> None:
+    page = b"<page>%s</page>" % (b"<stroke>%s</stroke>" % (b"123.45678 234.56789 " * 40) * 1000)
+    (path := folder / "notebook.xopp").write_bytes(gzip.compress(b"<xournal>%s</xournal>" % (page * 100), 1))
+    start = time.process_time()
+    points = sum(len(stroke) for ink in load_all(path) for stroke in ink.strokes)
+    print(f"a notebook of 100 pages, {points} points: read {time.process_time() - start:.1f} s")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         speed(Path(sys.argv[1]), Path(scratch))
+        notebook(Path(scratch))
         refusals(Path(scratch))

@@ -3,14 +3,13 @@
 Any input must give inks or one-line errors, and the inks must read back the same from each format that is written.
 """
 
-import random
-import re
 import sys
 import tempfile
 import warnings
 from pathlib import Path
 
 import atheris
+from mutation import mutate
 
 with atheris.instrument_imports(include=["inkrec"]):
     from inkrec.formats import archive, read_records, save, table  # noqa: F401
@@ -21,20 +20,6 @@ with atheris.instrument_imports(include=["inkrec"]):
         __import__(f"inkrec.formats.{item.module}")
 
 FOLDER = tempfile.TemporaryDirectory()
-
-TOKEN = re.compile(rb'"[^"<>]*"|\[[^][]*\]|\{[^{}]*\}|<[^<>]*/>|-?[\d.]+|\w+')
-VALUES = rb'null true [] {} [[]] [{}] "" "#" "#a" "\ud800" 0 -1 1e15 1e308 1e-320 NaN 99999999999 ? * ,'.split()
-
-
-def mutate(data, max_size, seed):
-    """Random bytes seldom get past an XML or JSON parser, so most mutations replace a whole token."""
-    rng = random.Random(seed)
-    tokens = list(TOKEN.finditer(data))
-    if not tokens or rng.random() < 0.25:
-        return atheris.Mutate(data, max_size)
-    old = rng.choice(tokens)
-    new = rng.choice([rng.choice(VALUES), b'"%s"' % rng.choice(VALUES), rng.choice(tokens)[0], old[0] * 2, b""])
-    return (data[: old.start()] + new + data[old.end() :])[:max_size]
 
 
 def shapes(inks):
