@@ -2,6 +2,7 @@
 
 from inkrec.domains.math.exports.symbols import (
     BRACKETS,
+    INTEGRALS,
     SIGNS,
     STACKED,
     character,
@@ -11,12 +12,15 @@ from inkrec.domains.math.exports.symbols import (
     is_number,
 )
 from inkrec.domains.math.exports.tree import BINOMIAL, Fenced, Text, awaits_operand, split_primes
-from inkrec.domains.math.latex import FUNCTIONS, MATRIX, Atom, Row
+from inkrec.domains.math.latex import FUNCTIONS, MATRIX, Atom, Row, walk
 from inkrec.formats.syntax import xml_text
 
-_ACCENTS = {r"\hat": "^", r"\vec": "→", r"\dot": "˙", r"\ddot": "¨", r"\tilde": "~", r"\overline": "‾"}
+_ACCENTS = {r"\hat": "ˆ", r"\vec": "→", r"\dot": "˙", r"\ddot": "¨", r"\tilde": "˜", r"\overline": "‾"}
+_LONG_LINE = "\u0332"  # the one line that Chromium stretches, above or below
+_WIDE_ACCENTS = _ACCENTS | {r"\hat": "^", r"\tilde": "~", r"\overline": _LONG_LINE}
 _OPERATORS = {"-": "−", "*": "∗"}
 _UNSPACED = {"/", r"\backslash", ".", "!", "?", r"\%", r"\#", r"\$", r"\prime"}
+_TALL = {r"\frac", r"\sqrt", BINOMIAL, MATRIX, *INTEGRALS, *(STACKED - FUNCTIONS)}
 _THIN_SPACE = '<mspace width="0.1667em"/>'
 
 
@@ -55,7 +59,10 @@ def _base(atom: Atom, is_prefix: bool) -> str:
     if isinstance(atom, Fenced):
         if atom.grid and (atom.opening, atom.closing) == (r"\{", ""):
             return _fenced(atom.opening, _table(atom.grid, ' columnalign="left"'), "")
-        return _fenced(atom.opening, _row(atom.arguments[0]), atom.closing)
+        (inner,) = atom.arguments
+        return _fenced(
+            atom.opening, _row(inner), atom.closing, stretchy=any(part.name in _TALL for part in walk(inner))
+        )
     arguments = "".join(map(_row, atom.arguments))
     if atom.name == MATRIX:
         return _table(atom.cells)
@@ -66,10 +73,11 @@ def _base(atom: Atom, is_prefix: bool) -> str:
     if atom.name == r"\sqrt":
         return _element("mroot", arguments, _row(atom.index)) if atom.index else _element("msqrt", arguments)
     if atom.name == r"\underline":
-        return f'<munder accentunder="true">{arguments}<mo stretchy="true">_</mo></munder>'
+        return f'<munder accentunder="true">{arguments}<mo stretchy="true">{_LONG_LINE}</mo></munder>'
     if atom.name in _ACCENTS:
-        stretchy = str(len(atom.arguments[0]) > 1 or atom.name == r"\overline").lower()
-        return f'<mover accent="true">{arguments}<mo stretchy="{stretchy}">{_ACCENTS[atom.name]}</mo></mover>'
+        wide = len(atom.arguments[0]) > 1
+        mark = _token("mo", (_WIDE_ACCENTS if wide else _ACCENTS)[atom.name], f' stretchy="{str(wide).lower()}"')
+        return f'<mover accent="true">{arguments}{mark}</mover>'
     return _symbol(atom.name, is_prefix) if atom.name else _element("mrow")
 
 
@@ -89,8 +97,9 @@ def _symbol(name: str, is_prefix: bool) -> str:
     return _token("mo", _OPERATORS.get(shown, shown), attributes)
 
 
-def _fenced(opening: str, inner: str, closing: str) -> str:
-    left, right = (_token("mo", character(bracket) or "") if bracket else "" for bracket in (opening, closing))
+def _fenced(opening: str, inner: str, closing: str, stretchy: bool = True) -> str:
+    size = ' stretchy="false"' * (not stretchy)  # Chromium pads a bracket that may stretch
+    left, right = (_token("mo", character(bracket) or "", size) if bracket else "" for bracket in (opening, closing))
     return _element("mrow", left, inner, right)
 
 

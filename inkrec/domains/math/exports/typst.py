@@ -85,7 +85,7 @@ def _fenced(atom: Fenced) -> str:
     (inner,) = atom.arguments
     pair = (character(atom.opening) or "") + (character(atom.closing) or "")
     if atom.grid and pair == "{":
-        return f"cases({', '.join(' & '.join(map(_argument, line)) for line in atom.grid)})"
+        return f"cases({', '.join(' & quad '.join(map(_argument, line)) for line in atom.grid)})"
     if atom.grid and pair in ("()", "[]", "{}", "||"):
         return _matrix(atom.grid, None if pair == "()" else _string(pair[0]))
     if pair in ("()", "[]", "{}"):
