@@ -48,9 +48,10 @@ def whole(place: Place) -> float:
 
 
 @constraint
-def dashed(place: Place) -> float:
-    own = primitives(place)
-    return 0.0 if 2 * sum([primitive.length for primitive in own if primitive.dashed]) > length(place) else -math.inf
+def drawn_as(place: Place, role: str, other_role: str = "") -> float:
+    """By the learnt roles of its strokes. A stroke whose role was not judged may have any."""
+    strokes = {mask: costs for primitive in primitives(place) for mask, costs in primitive.roles}
+    return -sum([min(costs.get(role, math.inf), costs.get(other_role, math.inf)) for costs in strokes.values()])
 
 
 # Places

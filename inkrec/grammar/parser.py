@@ -31,6 +31,7 @@ class Search:
     worst_constraint: float = 12.0  # a geometric constraint that costs more has failed
     leftover: float = 25.0  # the cost of a piece that no item covers
     work: int = 1500  # partners tried, per piece
+    distinct: bool = False  # of start items that say the same of the same ink, keep only the cheapest
 
 
 def parse(grammar: Grammar, lattice: Lattice, search: Search | None = None) -> list[Cover]:
@@ -57,6 +58,7 @@ class _Chart:
         self._limit = math.inf  # set by the first item that covers everything
         self._agenda: list[tuple[float, int, Any, Sequence[Item]]] = []
         self._order = count()
+        self._said: set[tuple[str, int, str]] = set()
         self._by_name: dict[str, list[Item]] = defaultdict(list)
         self._by_end: dict[tuple[str, str, int], list[Item]] = defaultdict(list)
         self._linked: dict[tuple[str, bool, int], dict[int, float]] = defaultdict(dict)
@@ -86,7 +88,7 @@ class _Chart:
             self._by_name[item.name].append(item)
             self._by_end[item.name, "head", item.head.number].append(item)
             self._by_end[item.name, "tail", item.tail.number].append(item)
-            if item.name in self._grammar.starts:
+            if item.name in self._grammar.starts and not self._said_before(item):
                 self.starts.append(item)
                 if item.mask == self._whole and not item.referred:
                     self._limit = min(self._limit, cost + self._search.margin)
@@ -99,6 +101,13 @@ class _Chart:
                         continue
                 self._place(plan, 0, [item] * len(plan.steps), 0, plan.rule.cost + (0 if step.referred else cost))
         return True
+
+    def _said_before(self, item: Item) -> bool:
+        if not self._search.distinct or item.referred:
+            return False
+        known = len(self._said)
+        self._said.add((item.name, item.mask, item.text))
+        return len(self._said) == known
 
     def _place(self, plan: Plan, depth: int, parts: list[Item], taken: int, cost: float) -> None:
         """The part for step `depth` is in `parts` and paid for: check it, then try each partner for the next step."""

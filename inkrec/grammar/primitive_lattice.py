@@ -1,6 +1,6 @@
 """The lattice of a drawing: its rival primitives, each walked either way, and which ends join."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -21,16 +21,20 @@ _WORST_JOINT = 6.0
 
 
 def primitive_lattice(
-    strokes: Sequence[Stroke], grammar: Grammar, whole: Collection[int] = (), dashed: Collection[int] = ()
+    strokes: Sequence[Stroke], grammar: Grammar, whole: Collection[int] = (), roles: Sequence[Mapping[str, float]] = ()
 ) -> Lattice:
-    """Only the labels that the grammar uses are offered. The strokes at the positions `whole` stay unsplit."""
+    """Only the labels that the grammar uses are offered. The strokes at the positions `whole` stay unsplit.
+
+    `roles` gives the constraint `drawn_as` its costs, per stroke.
+    """
     pieces: list[Piece] = []
     primitives: list[Primitive] = []
     for position, stroke in enumerate(strokes):
         spans, own = unsplit(stroke) if position in whole else split(stroke)
         shift = len(pieces)
         of_stroke = own[0].mask << shift
-        primitives += [replace(p, mask=p.mask << shift, strokes_mask=of_stroke, dashed=position in dashed) for p in own]
+        own_roles = ((of_stroke, roles[position]),) if roles else ()
+        primitives += [replace(p, mask=p.mask << shift, strokes_mask=of_stroke, roles=own_roles) for p in own]
         pieces += [Piece(position, span) for span in spans]
     groupings = [grouping for found in primitives + merged(primitives) for grouping in _groupings(found, grammar)]
     reach = ink_scale(np.array([stroke.box for stroke in strokes]))

@@ -41,7 +41,7 @@ class Primitive:
     sweep: float = 0.0  # radians turned from head to tail; clockwise on the page is positive
     ellipse: Ellipse | None = None
     strokes_mask: int = 0  # all pieces of its strokes
-    dashed: bool = False
+    roles: tuple[tuple[int, Mapping[str, float]], ...] = ()  # per stroke: its pieces, and each role's cost
 
     def reversed(self) -> "Primitive":
         return replace(self, path=self.path[::-1], head=self.tail, tail=self.head, sweep=-self.sweep)

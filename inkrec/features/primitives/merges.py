@@ -115,7 +115,7 @@ def _overtraced(primitives: list[Primitive]) -> list[Primitive]:
 
 def _with_ink_of(primitive: Primitive, one: Primitive, other: Primitive) -> Primitive:
     primitive.mask, primitive.strokes_mask = one.mask | other.mask, one.strokes_mask | other.strokes_mask
-    primitive.dashed = one.dashed or other.dashed
+    primitive.roles = one.roles + other.roles
     return primitive
 
 
