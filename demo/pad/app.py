@@ -10,11 +10,11 @@ from time import monotonic
 from typing import Any
 
 import pygame
-from platformdirs import user_data_path
 
 from inkrec import Ink, InkError
 
 from . import paint, theme
+from .places import data_folder
 from .player import Player
 from .recovery import Recovery
 from .sheet import Sheet
@@ -39,9 +39,9 @@ def replay(inks: Sequence[Ink], domain: str = "math", speed: float = 1.0, **opti
 
 @contextmanager
 def drawing(file: Path | None = None, domain: str | None = None, **options: Any) -> Iterator[Pad]:
-    sheet = Sheet(domain or "math", options, data_folder() / "taught", scratch_out=True)
+    sheet = Sheet(domain or "math", options, scratch_out=True)
     wanted = sheet.domain if domain or options else None
-    with window() as screen, closing(Recovery(data_folder() / "pages")) as recovery, closing(Pad(screen, sheet)) as pad:
+    with window() as screen, closing(Recovery(data_folder("pages"))) as recovery, closing(Pad(screen, sheet)) as pad:
         pad.recover(recovery, with_domain=not wanted)
         if file:
             pad.open(file, wanted)
@@ -52,14 +52,10 @@ def drawing(file: Path | None = None, domain: str | None = None, **options: Any)
 def replaying(inks: Sequence[Ink], domain: str = "math", speed: float = 1.0, **options: Any) -> Iterator[Pad]:
     if not any(ink.strokes for ink in inks):
         raise InkError("there is no ink to replay")
-    sheet = Sheet(domain, options, data_folder() / "taught", scratch_out=False)
+    sheet = Sheet(domain, options, scratch_out=False)
     with window() as screen, closing(Pad(screen, sheet, Player(sheet, speed))) as pad:
         pad.show_pages(inks)
         yield pad
-
-
-def data_folder() -> Path:
-    return Path(os.environ.get("INKREC_DATA") or user_data_path("inkrec", appauthor=False))
 
 
 @contextmanager
@@ -107,6 +103,8 @@ def run(pad: Pad) -> None:
 
 def frame(pad: Pad, seconds: float = 0.0) -> None:
     pad.update(seconds)
+    if pygame.display.get_caption()[:1] != (pad.title,):
+        pygame.display.set_caption(pad.title)
     if screen := pygame.display.get_surface():
         pad.draw(screen)
         pygame.display.flip()

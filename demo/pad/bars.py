@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from . import paint, theme
+from .anatomy import KINDS
 from .notation import NOTATIONS
 from .player import Player
 from .ui import Action, Target, Ui
@@ -38,7 +39,13 @@ def draw_top(ui: Ui, pad: "Pad") -> None:
 
     canvas, has_ink = pad.canvas, bool(pad.sheet.strokes)
     buttons: list[tuple[str, str, Action | None, str, bool]] = [
-        ("Inspect", "inspect", pad.toggle_inspect, "Points, groups and the parse tree (I)", canvas.inspecting),
+        (
+            "Inspect",
+            "inspect",
+            pad.toggle_inspect,
+            "Points, primitives, groups and the parse tree (I)",
+            canvas.inspecting,
+        ),
         ("Open", "folder", pad.ask_open, "Open an ink file, or drop one here (Ctrl+O)", False),
         ("Save", "save", pad.ask_save if has_ink else None, "Save the ink (Ctrl+S)", False),
         ("Copy", "copy", pad.ask_copy if pad.sheet.result.text else None, "Copy the result (Ctrl+C)", False),
@@ -50,6 +57,35 @@ def draw_top(ui: Ui, pad: "Pad") -> None:
         rect = Rect(0, 10, paint.text(name).width + 50 if labelled else 44, 36).move_to(right=right)
         ui.button(rect, name, action, icon=icon, label=name if labelled else "", hint=hint, active=active)
         right = rect.left - 4
+
+
+def draw_heading(ui: Ui, pad: "Pad", panel: Rect) -> None:
+    canvas, y = pad.canvas, panel.top + 25
+    if canvas.inspecting:
+        for number, detail in enumerate(("points", "primitives")):
+            rect = Rect(panel.left + 16 + number * 96, y - 16, 92, 32)
+            ui.button(rect, detail.title(), partial(setattr, canvas, "detail", detail), active=canvas.detail == detail)
+        if canvas.detail == "primitives":
+            _draw_legend(ui, canvas.view)
+        return
+    options = ", ".join(value if name == "classifier" else name for name, value in pad.sheet.options.items())
+    heading = paint.text(f"Result · {options}" if options else "Result", 13, theme.MUTED, panel.width // 2)
+    paint.place(ui.screen, heading, midleft=(panel.left + 18, y))
+    if doubts := pad.panel.doubts:
+        label = f"{len(doubts)} doubtful"
+        chip = Rect(0, 0, paint.text(label).width + 22, 28).move_to(midright=(panel.right - 16, y))
+        hint = "Tap yellow ink to correct it, or here for the most doubtful"
+        action = partial(pad.ask_about, min(doubts, key=lambda symbol: symbol.confidence).strokes, None)
+        ui.button(chip, "Doubtful", action, label=label, hint=hint, fill=theme.DOUBT)
+
+
+def _draw_legend(ui: Ui, view: Rect) -> None:
+    rect = Rect(view.right - 106, view.top + 14, 92, 20 * len(KINDS) + 16)
+    ui.card(rect)
+    for number, (kind, colour) in enumerate(KINDS.items()):
+        paint.place(
+            ui.screen, paint.text(f"— {kind}", 13, colour), midleft=(rect.left + 12, rect.top + 18 + 20 * number)
+        )
 
 
 def draw_tools(ui: Ui, pad: "Pad") -> None:

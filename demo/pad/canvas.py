@@ -8,7 +8,7 @@ from pygame import Rect, Surface
 
 from inkrec import Line, Stroke, Symbol
 from inkrec.features.resample import ink_scale
-from inkrec.ink import enclosing
+from inkrec.ink import Array, enclosing
 
 from . import hits, paint, scene, theme
 from .camera import Camera, Position
@@ -20,7 +20,7 @@ from .typeset import Typesetter
 WET_RUN = 12  # points of the unfinished stroke that are drawn once, together
 SYMBOL_SIZED = 140  # pixels; a tap inside anything larger may well be meant as a dot
 STILL_WRITING = 0.8  # seconds after a stroke, in which a tap on it is its dot
-TAGS_FROM_ZOOM = 0.45
+TAGS_FROM_ZOOM = 0.3
 
 
 class Canvas:
@@ -31,6 +31,7 @@ class Canvas:
         self.paper = Paper()
         self.tidy = True
         self.inspecting = False
+        self.detail: scene.Detail = "points"  # what the inspect view shows of each stroke
         self.selected: frozenset[int] = frozenset()
         self.erasing: frozenset[int] = frozenset()
         self.last_written = -STILL_WRITING
@@ -54,6 +55,17 @@ class Canvas:
 
     def fit(self) -> None:
         self.camera = self.camera.fitted(self.sheet.strokes.values(), self.clear_area)
+
+    def select(self, stroke_ids: Iterable[int]) -> None:
+        """And bring them into view."""
+        self.selected = frozenset(stroke_ids)
+        if not self.selection_rect.colliderect(self.view):
+            (x, y), (to_x, to_y) = self.selection_rect.center, self.clear_area.center
+            self.pan(to_x - x, to_y - y)
+
+    @property
+    def selection_rect(self) -> Rect:
+        return self.camera.rect(enclosing(self.sheet.strokes[key].box for key in self.selected))
 
     def strokes_along(self, path: Iterable[Position], reach: float) -> set[int]:
         return hits.touched(self.sheet.strokes, self._in_ink(path), reach / self.camera.scale)
@@ -107,16 +119,16 @@ class Canvas:
             paint.place(screen, image, midleft=start)
             screen.set_clip(None)
 
-    def _in_ink(self, positions: Iterable[Position]) -> np.ndarray:
+    def _in_ink(self, positions: Iterable[Position]) -> Array:
         return np.array([self.camera.to_ink(position) for position in positions])
 
     def _update_scene(self) -> None:
         sheet = self.sheet
-        state = (sheet.revision, sheet.reading, self.tidy, self.inspecting, self.selected, self.erasing)
+        state = (sheet.revision, sheet.reading, self.tidy, self.inspecting, self.detail, self.selected, self.erasing)
         if state != self._shown:
             self._shown = state
             marks, self._labels = (
-                scene.inspected(sheet, self.camera.natural)
+                scene.inspected(sheet, self.camera.natural, self.detail)
                 if self.inspecting
                 else scene.written(sheet, tidy=self.tidy, selected=self.selected, erasing=self.erasing)
             )

@@ -5,7 +5,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from inkrec import Candidate
-from inkrec.ink import enclosing
 
 from .camera import Position
 from .notation import NOTATIONS, format_name
@@ -44,8 +43,7 @@ def about_strokes(pad: "Pad", stroke_ids: Collection[int], dot: Position | None)
     edits.append(Item("Erase", partial(sheet.erase, chosen), "eraser"))
     if dot:
         edits.append(Item("Write a dot here", partial(_write_dot, pad, dot), "dot"))
-    beside = pad.canvas.camera.rect(enclosing(sheet.strokes[key].box for key in chosen)).clip(pad.canvas.view)
-    return Menu(beside, [readings, edits], pad.typesetter)
+    return Menu(pad.canvas.selection_rect.clip(pad.canvas.view), [readings, edits], pad.typesetter)
 
 
 def teach(pad: "Pad", stroke_ids: Collection[int]) -> None:

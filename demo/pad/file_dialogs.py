@@ -1,7 +1,6 @@
 """Choosing a file to open or to save, with a pen alone if need be."""
 
 from collections.abc import Callable
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -11,9 +10,9 @@ from inkrec.formats import SUFFIXES
 
 from . import paint, theme
 from .overlays import KEYBOARD_HEIGHT, ROW, Dialog
+from .places import SAMPLES, data_folder, dated_name
 from .ui import Scroll, Ui
 
-SAMPLES = Path(__file__).parents[1] / "samples"
 SAVED_AS = {".inkml": "InkML", ".jsonl": "JSON Lines", ".svg": "SVG"}
 
 
@@ -23,7 +22,8 @@ class FileDialog(Dialog):
     def __init__(self, title: str, verb: str, folder: Path, use: Callable[[Path], object], name: str = "") -> None:
         super().__init__(title, "", verb, lambda _: use(self.path), name)
         self._typing = False
-        self._enter(folder)
+        self._more_places: dict[str, Path] = {}
+        self._enter(folder if folder.is_dir() else Path.home())
 
     @property
     def path(self) -> Path:
@@ -41,7 +41,7 @@ class FileDialog(Dialog):
         self.text = file.name
 
     def draw_body(self, ui: Ui, body: Rect) -> None:
-        places = {"Up": self._folder.parent, "Home": Path.home(), "Samples": SAMPLES}
+        places = {"Up": self._folder.parent, "Home": Path.home(), **self._more_places}
         for number, (name, folder) in enumerate(places.items()):
             place = Rect(body.left + number * 96, body.top, 90, 32)
             ui.button(place, name, partial(self._enter, folder), fill=theme.HOVER)
@@ -74,7 +74,7 @@ class FileDialog(Dialog):
         ]
         self._entries = sorted(wanted, key=lambda entry: (entry[0], entry[1].name.casefold()))
         self._folder, self._scroll = folder.resolve(), Scroll()
-        self.note = "The samples that come with inkrec" if self._folder == SAMPLES.resolve() else str(self._folder)
+        self.note = "The samples that come with inkrec" if self._folder == SAMPLES else str(self._folder)
 
     def _toggle_keyboard(self) -> None:
         self._typing = not self._typing
@@ -83,6 +83,8 @@ class FileDialog(Dialog):
 class OpenDialog(FileDialog):
     def __init__(self, folder: Path, use: Callable[[Path], object]) -> None:
         super().__init__("Open ink", "Open", folder, use)
+        more = {"Samples": SAMPLES, "Earlier": data_folder("earlier")}
+        self._more_places = {name: place for name, place in more.items() if place.is_dir()}
 
     def pick(self, file: Path) -> None:
         super().pick(file)
@@ -91,8 +93,8 @@ class OpenDialog(FileDialog):
 
 class SaveDialog(FileDialog):
     def __init__(self, folder: Path, use: Callable[[Path], object]) -> None:
-        super().__init__("Save ink", "Save", folder, use, f"ink-{datetime.now():%Y-%m-%d-%H%M%S}.inkml")
-        self._warned_of: Path | None = None
+        super().__init__("Save ink", "Save", folder, use, f"{dated_name()}.inkml")
+        self._warned_of: tuple[Path, str] | None = None
 
     @property
     def path(self) -> Path:
@@ -100,14 +102,14 @@ class SaveDialog(FileDialog):
         return path if path.suffix or path.is_dir() else path.with_suffix(".inkml")
 
     def submit(self) -> None:
-        if self.path.is_file() and self.path != self._warned_of:
-            self._warned_of = self.path
+        if self.path.is_file() and not self._warned:
+            self._warned_of = self._folder, self.text
         else:
             super().submit()
 
     def draw(self, ui: Ui) -> None:
-        self.verb = "Replace" if self.path == self._warned_of else "Save"
-        self.title = "That file exists. Replace it?" if self.path == self._warned_of else "Save ink"
+        self.verb = "Replace" if self._warned else "Save"
+        self.title = "That file exists. Replace it?" if self._warned else "Save ink"
         super().draw(ui)
 
     def draw_body(self, ui: Ui, body: Rect) -> None:
@@ -115,6 +117,10 @@ class SaveDialog(FileDialog):
         for number, (suffix, name) in enumerate(SAVED_AS.items()):
             place = Rect(body.left + number * 96, body.bottom + 12, 90, ROW)
             ui.button(place, name, partial(self._end_in, suffix), active=self.text.lower().endswith(suffix))
+
+    @property
+    def _warned(self) -> bool:
+        return self._warned_of == (self._folder, self.text)
 
     def _end_in(self, suffix: str) -> None:
         self.text = (self.text.removesuffix(Path(self.text).suffix) or "ink") + suffix

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from inkrec import Stroke
+from inkrec.features.primitives.fits import distances
 from inkrec.features.resample import resample, resample_by_spacing
 from inkrec.ink import Array, Box
 
@@ -14,10 +15,7 @@ def touched(strokes: Mapping[int, Stroke], path: Array, reach: float) -> set[int
     probes = resample_by_spacing(path, reach / 2) @ (1, 1j)
     hit = set()
     for key, stroke in _near(strokes, Stroke(path).box, reach).items():
-        points = stroke.xy @ (1, 1j)
-        steps, offsets = np.diff(points, append=points[-1]), probes[:, None] - points
-        shares = ((offsets * steps.conj()).real / np.maximum(abs(steps) ** 2, 1e-300)).clip(0, 1)
-        if abs(offsets - shares * steps).min() <= reach:
+        if distances(probes, np.concatenate([stroke.xy, stroke.xy[-1:]]) @ (1, 1j)).min() <= reach:
             hit.add(key)
     return hit
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from inkrec import Result
+
 _FORMAT_NAMES = {"latex": "LaTeX", "mathml": "MathML", "sympy": "SymPy", "svg": "SVG", "dot": "Graphviz DOT"}
 _FORMAT_NAMES |= {"text": "Plain text", "json": "JSON", "tikz": "TikZ", "drawio": "draw.io", "csv": "CSV"}
 _SHOWN_AS = {r"\sqrt": r"\sqrt{\square}"} | {
@@ -51,6 +53,15 @@ NOTATIONS = {
         False,
     ),
 }
+
+
+def exported_text(result: Result, format: str) -> str:
+    exported = result.export(format)
+    if format != "sympy":
+        return str(exported)
+    import sympy
+
+    return sympy.sstr(exported, order="none")  # to sort terms SymPy evaluates them, even a tower of powers
 
 
 def format_name(format: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple
 
 import pygame
@@ -80,7 +81,7 @@ class Menu(Overlay):
             self.typesetter.picture(item.latex, 22) if item.latex else item.icon and paint.icon(item.icon, colour, 20)
         )
         if sign:
-            paint.place(ui.screen, paint.shrunk(sign, 40, ROW - 6), center=(row.left + 24, row.centery))
+            paint.place(ui.screen, paint.shrunk(sign, 32, ROW - 10), center=(row.left + 24, row.centery))
         detail = paint.place(
             ui.screen, paint.text(item.detail, 12, theme.MUTED), midright=(row.right - 10, row.centery)
         )
@@ -152,10 +153,10 @@ class Dialog(Overlay):
 
         for row, characters in enumerate(KEY_ROWS):
             for column, character in enumerate(characters[self._shifted]):
-                key(row, column, 1, character, lambda typed=character: self._type(typed))  # type: ignore[misc]
+                key(row, column, 1, character, partial(self._type, character))
         key(3, 10, 2, "Delete", self._delete)
         key(4, 0, 2, "Shift", self._shift, self._shifted)
-        key(4, 2, 8, "Space", lambda: self._type(" "))
+        key(4, 2, 10, "Space", partial(self._type, " "))
 
     def _type(self, text: str) -> None:
         self.text = text if self._proposed else self.text + text

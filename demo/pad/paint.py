@@ -35,6 +35,10 @@ def path_of(step: str, rows: Array) -> str:
     return step.replace("#", "%.2f") * len(rows) % tuple(np.ravel(rows).tolist())
 
 
+def dots(points: Array, colour: str, radius: float) -> str:
+    return path_of(f'<circle cx="#" cy="#" r="{radius:.2f}"/>', points).join((f'<g fill="{colour}">', "</g>"))
+
+
 def polyline(points: Array) -> str:
     return path_of("M# #", points[:1]) + path_of("L# #", points[1:])
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pygame import Rect, Surface
 
-from inkrec import Candidate, Node
+from inkrec import Candidate, Node, Symbol
 
 from . import cards, paint, scene, theme
 from .calculator import Calculator
@@ -42,13 +42,12 @@ class Panel:
         self._shown: object = None
         self._followed: object = None
         self._changed_at = 0.0
-        self._doubts = 0
+        self.doubts: list[Symbol] = []
 
     def draw(self, ui: Ui, rect: Rect, inspecting: bool) -> None:
         ui.screen.fill(theme.PANEL, rect)
         ui.screen.fill(theme.RULE, rect.move_to(width=1))
         ui.add(Target(rect))
-        self._draw_heading(ui, rect, "Parse tree" if inspecting else "Result")
         body = Rect(rect.left + 1, rect.top + 46, rect.width - 1, rect.height - 46)
         self._update(rect.width - 2 * MARGIN, inspecting)
         tops = [0, *accumulate(block.height for block in self.blocks)]
@@ -60,21 +59,11 @@ class Panel:
                     if block.copies:
                         ui.add(Target(place, block.copies, partial(self._copy, block.copies), "Tap to copy"))
 
-    def _draw_heading(self, ui: Ui, rect: Rect, title: str) -> None:
-        options = ", ".join(value if name == "classifier" else name for name, value in self._sheet.options.items())
-        heading = paint.text(f"{title} · {options}" if options else title, 13, theme.MUTED, rect.width // 2)
-        ui.screen.blit(heading, rect.move(MARGIN + 2, 17))
-        if self._doubts:
-            words = paint.text(f"{self._doubts} doubtful: tap to correct", 12, theme.WARNING)
-            chip = words.get_rect().inflate(18, 10).move_to(midright=(rect.right - MARGIN, rect.top + 25))
-            paint.box(ui.screen, chip, theme.DOUBT, 12)
-            paint.place(ui.screen, words, center=chip.center)
-
     def _update(self, width: int, inspecting: bool) -> None:
         sheet, now = self._sheet, monotonic()
         state = (id(sheet.result), sheet.revision, sheet.reading, width, inspecting, self._calculator.revision)
         if state != self._shown:
-            self._shown, self._doubts = state, len(scene.doubtful(sheet))
+            self._shown, self.doubts = state, scene.doubtful(sheet)
             if self.settled:
                 self._changed_at = now
         elif self.settled:
@@ -138,6 +127,7 @@ class Panel:
 
     def _tree(self, width: int) -> Iterator[Block]:
         result = self._sheet.result
+        yield _block(cards.note("Parse tree", theme.MUTED, width))
         if not result.trees and result.symbols:
             yield _block(cards.note("This domain has no grammar. These are its groups of strokes.", theme.MUTED, width))
         trees = result.trees or [Node(symbol.label, symbol.strokes) for symbol in result.symbols]

@@ -10,15 +10,16 @@ import numpy as np
 import pygame
 from pygame import Rect, Surface
 
+from inkrec.ink import Array
+
 from . import theme
 from .camera import Camera
-from .marks import Mark, thickness
+from .marks import WIDEST, Mark, thickness
 
 TILE = 192
 BUDGET = 0.005  # seconds of drawing in a frame
 TILES_KEPT = 400
 GRID_STEP = 32  # pixels between the paper's dots at 100%
-WIDEST_MARK = 20
 MOST_STRETCH = 6  # of an old tile that stands in after a zoom
 
 Cell = tuple[int, int]
@@ -82,8 +83,8 @@ class Paper:
         self._tiles[cell] = tile
         self._outdated.discard(cell)
 
-    def _reaching(self, cell: Cell, boxes: np.ndarray) -> np.ndarray:
-        margin, corner = thickness(WIDEST_MARK, self._camera) / 2 + 2, np.array(cell, dtype=float) * TILE
+    def _reaching(self, cell: Cell, boxes: Array) -> Array:
+        margin, corner = thickness(WIDEST, self._camera) / 2 + 2, np.array(cell, dtype=float) * TILE
         low, high = (corner - margin) / self._camera.scale, (corner + TILE + margin) / self._camera.scale
         return np.flatnonzero(((boxes[:, :2] <= high) & (boxes[:, 2:] >= low)).all(axis=1))
 
@@ -97,7 +98,7 @@ class Paper:
                 screen.blit(stretched, (column * side - camera.left, row * side - camera.top))
 
 
-def _boxes(marks: Sequence[Mark]) -> np.ndarray:
+def _boxes(marks: Sequence[Mark]) -> Array:
     return np.array([mark.stroke.box for mark in marks]).reshape(-1, 4)
 
 

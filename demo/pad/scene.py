@@ -1,14 +1,13 @@
 """What the paper shows: the ink, what is doubtful or pinned in it, clean shapes, and the inspect view."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from itertools import cycle
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from inkrec import Stroke, Symbol
-from inkrec.features.resample import resample_by_spacing
 from inkrec.ink import Box
 
 from . import theme
@@ -17,7 +16,8 @@ from .sheet import Sheet
 
 DOUBTFUL_BELOW = 0.75
 HIGHLIGHTER = 15.0  # pixels
-POINT_SPACING = 7.0  # pixels at 100%
+
+Detail = Literal["points", "primitives"]
 
 
 class Label(NamedTuple):
@@ -58,26 +58,16 @@ def group_colours(sheet: Sheet) -> dict[int, str]:
     return {key: colour for symbol, colour in zip(sheet.symbols, cycle(theme.SERIES)) for key in symbol.strokes}
 
 
-def inspected(sheet: Sheet, natural: float) -> Scene:
-    """Each group of strokes has a colour, a frame and a tag; its parts and its resampled points share the colour."""
+def inspected(sheet: Sheet, natural: float, detail: Detail) -> Scene:
+    """Each group of strokes has a frame and a tag in a colour of its own."""
     groups, colours = list(zip(sheet.symbols, cycle(theme.SERIES))), group_colours(sheet)
     marks = [Mark(stroke, theme.FADED, 2.0) for stroke in sheet.strokes.values()]
-    marks += [Mark(_frame(symbol.box, 5 / natural), colour, 0.7, "exact") for symbol, colour in groups]
-    marks += [
-        Mark(_resampled(stroke, POINT_SPACING / natural), colours.get(key, theme.MUTED), 3.6, "dots")
-        for key, stroke in sheet.strokes.items()
-    ]
-    labels = [Label(symbol.box, f"{symbol.label} {symbol.confidence:.0%}", colour) for symbol, colour in groups]
     for symbol, colour in groups:
-        for part in _parts(symbol):
-            marks += [Mark(_line(points), colour, 1.2, "exact") for points in part.outline if points]
-    return Scene(marks, labels)
-
-
-def _parts(symbol: Symbol) -> Iterator[Symbol]:
-    for part in symbol.parts:
-        yield part
-        yield from _parts(part)
+        marks.append(Mark(_frame(symbol.box, 5 / natural), colour if detail == "points" else theme.FADED, 0.7, "exact"))
+    marks += [Mark(stroke, colours.get(key, theme.MUTED), 2.2, detail) for key, stroke in sheet.strokes.items()]
+    return Scene(
+        marks, [Label(symbol.box, f"{symbol.label} {symbol.confidence:.0%}", colour) for symbol, colour in groups]
+    )
 
 
 # The paper redraws only the marks that differ, and tells strokes apart by identity: hence the caches.
@@ -91,9 +81,3 @@ def _line(points: tuple[tuple[float, float], ...]) -> Stroke:
 def _frame(box: Box, margin: float) -> Stroke:
     left, top, right, bottom = box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
     return _line(((left, top), (right, top), (right, bottom), (left, bottom), (left, top)))
-
-
-@lru_cache(8192)
-def _resampled(stroke: Stroke, spacing: float) -> Stroke:
-    size = max(stroke.box[2] - stroke.box[0], stroke.box[3] - stroke.box[1])
-    return Stroke(resample_by_spacing(stroke.xy, max(spacing, size / 500)))

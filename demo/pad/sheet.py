@@ -8,6 +8,8 @@ from typing import Any
 import inkrec
 from inkrec import Ink, InkError, Recognizer, Result, Stroke, Symbol
 
+from .places import data_folder
+
 STEPS_CARRIED = 50  # of the undo history, into another domain
 
 Point = tuple[float, float, float | None, float | None]
@@ -17,9 +19,8 @@ Correction = tuple[Sequence[Stroke], str | None]
 class Sheet:
     """`options` belong to the first domain; the others open with their defaults and their own taught symbols."""
 
-    def __init__(self, domain: str, options: Mapping[str, Any], taught: Path, *, scratch_out: bool) -> None:
+    def __init__(self, domain: str, options: Mapping[str, Any], *, scratch_out: bool) -> None:
         self._options = {domain: options}
-        self._taught = taught
         self._scratch_out = scratch_out
         self.recognizer = self._open(domain)
         self.result = self.recognizer.result
@@ -160,7 +161,7 @@ class Sheet:
         return Recognizer(domain, background=True, scratch_out=self._scratch_out, **options)
 
     def _templates_file(self, domain: str) -> Path:
-        return Path(self._options.get(domain, {}).get("templates") or self._taught / f"{domain}.json")
+        return Path(self._options.get(domain, {}).get("templates") or data_folder("taught") / f"{domain}.json")
 
     def _save_templates(self) -> None:
         if self.recognizer.templates is not None:

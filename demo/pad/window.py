@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
+from secrets import token_hex
 from time import monotonic
 from typing import NamedTuple
 
@@ -11,16 +12,17 @@ import pygame
 from pygame import Event, Rect, Surface
 
 import inkrec
-from inkrec import Ink, InkError
+from inkrec import Ink, InkError, Stroke
 
 from . import bars, choices, shortcuts, theme
 from .calculator import Calculator
 from .camera import Camera, Position
 from .canvas import Canvas
-from .file_dialogs import SAMPLES, OpenDialog, SaveDialog
-from .notation import NOTATIONS, format_name
+from .file_dialogs import OpenDialog, SaveDialog
+from .notation import NOTATIONS, exported_text, format_name
 from .overlays import Overlay
 from .panel import Panel
+from .places import SAMPLES, data_folder, dated_name
 from .player import Player
 from .pointer import Pointer
 from .recovery import Recovery
@@ -60,6 +62,7 @@ class Pad:
         self._moved_at = 0.0
         self._kept_revision = -1
         self._folder = Path.cwd()
+        self._opened: tuple[Stroke, ...] = ()  # the page as it came from its file
         self._saved_as: Path | None = None
         self._lay_out(screen)
 
@@ -69,6 +72,11 @@ class Pad:
         working = self.sheet.reading or self.calculator.busy or self.typesetter.waiting
         drawing = not (self.canvas.paper.settled and self.panel.settled)
         return working or drawing or bool(self.player and self.player.playing)
+
+    @property
+    def title(self) -> str:
+        words = "".join(filter(str.isprintable, self.sheet.result.text[:60].partition("\n")[0]))
+        return f"{words} - inkrec" if words else "inkrec"
 
     def recover(self, recovery: Recovery, *, with_domain: bool) -> None:
         """Bring back the last page, and keep every change from now on."""
@@ -111,7 +119,7 @@ class Pad:
         else:
             other = Select if button == pygame.BUTTON_RIGHT else Move
             tool = TOOLS[self.tool] if button == pygame.BUTTON_LEFT else other
-            self._gesture = tool(position, self.canvas, self._ask_about)
+            self._gesture = tool(position, self.canvas, self.ask_about)
 
     def move(self, position: Position) -> None:
         self._hover, self._moved_at = position, monotonic()
@@ -196,14 +204,14 @@ class Pad:
     def ask_teach(self) -> None:
         """About the symbol that was written last."""
         if symbol := max(self.sheet.symbols, key=lambda symbol: max(symbol.strokes, default=-1), default=None):
-            self.canvas.selected = frozenset(symbol.strokes)
+            self.canvas.select(symbol.strokes)
             choices.teach(self, symbol.strokes)
 
     def copy_as(self, format: str | None = None) -> None:
         result = self.sheet.result
         if result.text:
             format = format or result.formats[0]
-            self._copy(str(result.export(format)), f"Copied as {format_name(format)}")
+            self._copy(exported_text(result, format), f"Copied as {format_name(format)}")
 
     def open(self, path: Path, domain: str | None = None) -> None:
         """In the domain that the file names, unless one is given."""
@@ -211,19 +219,21 @@ class Pad:
         if not any(page.strokes for page in pages):
             raise InkError(f"{path}: holds no ink")
         self.show_pages(pages)
-        self.overlay = None
-        if not path.resolve().is_relative_to(SAMPLES.resolve()):
+        self.overlay, self.canvas.selected = None, frozenset()
+        if path.resolve().parent not in (SAMPLES, data_folder("earlier")):
             self._folder = path.parent
         if (domain := domain or str(pages[0].annotations.get("domain"))) in NOTATIONS:
-            self.switch(domain)
+            with self.reporting():
+                self.switch(domain)
 
     def show_pages(self, pages: Sequence[Ink], page: int = 0) -> None:
         ink = pages[page]
         if self.player:
             self.player.load(ink)
         else:
+            self._set_aside()
             self.sheet.replace(ink.strokes)
-        self.pages, self.page, self._saved_as = list(pages), page, None
+        self.pages, self.page, self._opened, self._saved_as = list(pages), page, ink.strokes, None
         self.canvas.camera = Camera.showing(ink.strokes, self.canvas.clear_area)
 
     def turn_page(self, step: int) -> None:
@@ -244,11 +254,18 @@ class Pad:
         else:
             self.ask_save()
 
-    def _ask_about(self, stroke_ids: Collection[int], dot: Position | None) -> None:
+    def ask_about(self, stroke_ids: Collection[int], dot: Position | None) -> None:
         if self.player:
             self.player.playing = False
-        self.canvas.selected = frozenset(stroke_ids)
+        self.canvas.select(stroke_ids)
         self.show(choices.about_strokes(self, stroke_ids, dot))
+
+    def _set_aside(self) -> None:
+        """Before a file takes the page: undo would bring written ink back, but not after closing."""
+        written = self.sheet.recognizer.ink.strokes
+        if written and written != self._opened:
+            (folder := data_folder("earlier")).mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.sheet.save(folder / f"{dated_name()}-{token_hex(2)}.inkml")
 
     def _copy(self, text: str, message: str = "Copied") -> None:
         pygame.scrap.put_text(text)
@@ -292,6 +309,7 @@ class Pad:
         if self._gesture:
             self._gesture.draw(screen)
         bars.draw_top(ui, self)
+        bars.draw_heading(ui, self, panel)
         bars.draw_zoom(ui, self)
         if len(self.pages) > 1:
             bars.draw_pages(ui, self)

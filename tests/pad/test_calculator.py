@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from inkrec import Line
+from inkrec import Line, Result
+from inkrec.domains.math.exports import EXPORTERS
 from inkrec_demo.pad.answer import sides
 from inkrec_demo.pad.calculator import OVERRUN, Calculator
 from inkrec_demo.pad.evaluate import answer
+from inkrec_demo.pad.notation import exported_text
 
 
 def answered(page):
@@ -66,6 +68,11 @@ def test_plots():
     root = answered(r"f(t)=\sqrt{t}").plot
     assert root.variable == "t" and math.isnan(root.values[0]) and root.values[-1] == pytest.approx(6**0.5)
     assert answered("y=ax").plot is answered("a=2").plot is None
+
+
+def test_copying_as_sympy_computes_nothing():
+    result = Result(lines=(Line("2+9^{9^{9^{9}}}", (), (0, 0, 0, 0), 1),), exporters=EXPORTERS)
+    assert exported_text(result, "sympy") == "2 + 9**(9**(9**9))"
 
 
 def test_only_outer_equals_signs_divide():

@@ -1,3 +1,4 @@
+import math
 import sqlite3
 from contextlib import closing
 
@@ -11,6 +12,7 @@ import inkrec.domains.text
 from inkrec import Ink, InkError
 from inkrec.domains import DOMAINS
 from inkrec_demo.pad import canvas, theme
+from inkrec_demo.pad.anatomy import KINDS
 from inkrec_demo.pad.notation import NOTATIONS
 from inkrec_demo.pad.recovery import Recovery
 
@@ -188,8 +190,12 @@ def test_inspecting_shows_points_and_the_tree(user):
     user.drag(*DASH)
     user.drag(*BAR)
     user.tap("Inspect")
-    assert {theme.SERIES[0], theme.FADED} <= {user.colour((x, 200)) for x in range(200, 260)}
-    assert len(user.pad.panel.blocks) == 3
+    assert (user.colour((200, 200)), user.colour((300, 170))) == theme.SERIES[:2], "each group has a colour"
+    assert len(user.pad.panel.blocks) == 4, "a heading, the row and its two symbols"
+    user.tap("Primitives")
+    user.drag(*[(400 + 60 * math.cos(step / 8), 400 + 60 * math.sin(step / 8)) for step in range(51)])
+    assert user.colour((300, 200)) == KINDS["line"]
+    assert KINDS["ellipse"] in {user.colour((x, 400)) for x in range(330, 350)}
 
 
 def test_copying(user):
@@ -243,6 +249,24 @@ def test_the_page_comes_back_with_its_domain_pins_and_unfinished_stroke(open_pad
     assert (user.pad.sheet.domain, user.text, user.colour(DASH[1])) == ("text", "l-", theme.INK)
     assert not user.pad.sheet.can_undo
     assert open_pad(domain="math").text == "1-"
+
+
+def test_ink_that_a_file_replaced_can_be_found_after_closing(open_pad, tmp_path):
+    inkrec.save(tmp_path / "bar.inkml", Ink.of([BAR]))
+    open_pad().drag(*DASH)
+    assert open_pad(file=tmp_path / "bar.inkml").text == "1"
+    user = open_pad()
+    user.tap("Open", "Earlier")
+    user.tap(next(name for name in user.controls if name.startswith("ink-")))
+    assert user.text == "-"
+
+
+@pytest.mark.parametrize("name", ["x" * 5000, "no/such/folder.inkml", "ink.docx"])
+def test_a_failed_save_is_shown_and_the_dialog_stays(user, name):
+    user.drag(*DASH)
+    user.tap("Save")
+    user.type(name)
+    assert user.pad.notice.colour == theme.ERROR and "Cancel" in user.controls
 
 
 def test_two_pads_keep_a_page_each(tmp_path):
