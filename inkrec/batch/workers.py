@@ -1,5 +1,6 @@
 """Where work runs: processes of this machine, or a Dask cluster."""
 
+import logging
 import os
 import signal
 import sys
@@ -81,6 +82,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         from distributed import Client
 
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # a lost scheduler is told in one line
         self._address = address
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
