@@ -10,14 +10,17 @@ import numpy as np
 from inkrec.domains.text.frames import BLANK, CHARACTERS, classes_of
 from inkrec.domains.text.language import EDGE, LanguageModel, State
 from inkrec.domains.text.search import Hypothesis, beam_search, ink_scores, stretches, total_score
-from inkrec.domains.text.spelling import Speller
+from inkrec.domains.text.spelling import LOOK_ALIKES, Speller
 from inkrec.ink import Array
 from inkrec.result import Candidate
 
 CLEAR = 0.95  # a reading this probable by its ink alone is never changed
 LONGEST_CORRECTED = 60  # characters between sure spaces
+OTHER_CASE = 0.1
 RIVALS = 5
 MISFIT_WEIGHT = 0.03  # how much a reading's confidence falls with the improbability of its ink
+
+_CASES = np.array([classes_of(LOOK_ALIKES), classes_of(LOOK_ALIKES.upper())])
 
 
 class Word(NamedTuple):
@@ -41,7 +44,7 @@ class Decoder:
 
     def words(self, probabilities: Array, single: bool = False) -> list[Word]:
         """At least one word from (frames, classes), and if `single`, exactly one."""
-        probabilities = self._restricted(probabilities, single)
+        probabilities = self._restricted(_with_either_case(probabilities), single)
         spans = list(stretches(probabilities))
         words: list[Word] = []
         state = State()
@@ -50,12 +53,12 @@ class Decoder:
             found = self._readings(probabilities, frames, state, follower)
             if found[0].text:
                 words += _words_of(found)
-                state = State(self._language.after(state, found[0].text + " ").pattern)
+                state = self._language.after(state, found[0].text + " ")
         return words or [self._least_unlikely(probabilities)]
 
     def _restricted(self, probabilities: Array, single: bool) -> Array:
         """A barred character's chance goes to the allowed ones, and not to the blank: the ink is still there."""
-        probabilities = probabilities.astype(float) + 1e-30
+        probabilities = probabilities + 1e-30
         if single:
             probabilities[:, BLANK] += probabilities[:, 1]
             probabilities[:, 1] = 0
@@ -99,6 +102,14 @@ class Decoder:
         return Word(readings, 0, len(probabilities) - 1)
 
 
+def _with_either_case(probabilities: Array) -> Array:
+    """A look-alike letter that is not clear may be of the other case, whatever the network thinks of its size."""
+    probabilities = probabilities.astype(float)
+    seen = probabilities[:, _CASES]
+    probabilities[:, _CASES] = np.maximum(seen, OTHER_CASE * (seen * (seen < CLEAR))[:, ::-1])
+    return probabilities
+
+
 def _frames_for(corrected: str, original: Hypothesis) -> tuple[int, ...]:
     """Spread each corrected word over the frames of the word that it replaces, and keep the spaces where they are."""
     frames: list[int] = []
@@ -113,7 +124,7 @@ def _words_of(found: Sequence[Hypothesis]) -> Iterator[Word]:
     """The best hypothesis's words. A word's rivals are what the others read between the same spaces."""
     best = found[0]
     weights = [exp(hypothesis.score - best.score) for hypothesis in found]
-    scale = exp(MISFIT_WEIGHT * min(best.ink, 0)) / sum(weights)
+    scale = exp(MISFIT_WEIGHT * np.clip(best.ink, -300, 0)) / sum(weights)
     for word in re.finditer(r"\S+", best.text):
         start = best.frames[word.start() - 1] if word.start() else -1
         end = best.frames[word.end()] if word.end() < len(best.text) else np.inf

@@ -2,7 +2,8 @@
 
 It has two parts. A pattern n-gram scores the sequence of capitals, small letters, digits, spaces and marks, and cannot
 tell one letter from another, so it learns no phrase by heart. Each run of letters is then scored, whatever its case, by
-a mixture of the word lists and a letter n-gram, which keeps every unlisted spelling possible.
+a mixture of the word lists and a letter n-gram, which keeps every unlisted spelling possible. A word gains where it
+commonly follows the one before.
 """
 
 import string
@@ -11,7 +12,7 @@ from functools import lru_cache
 from math import exp, log
 from typing import NamedTuple
 
-from inkrec.domains.text.words import WordList
+from inkrec.domains.text.words import WordList, WordPairs
 
 ORDER = 4
 STEPS_A_NAT = 12  # an n-gram table holds each cost in one byte
@@ -45,15 +46,19 @@ class NGram:
 
 class State(NamedTuple):
     pattern: int = 0  # the pattern n-gram's context
+    previous: str = ""  # the word before, if only a space has come since
     word: str = ""  # the open run of letters, in lower case
     settled: float = 0.0  # the log probability of all but those letters
     score: float = 0.0  # and with them, as the start of a word
 
 
 class LanguageModel:
-    def __init__(self, patterns: NGram, letters: NGram, lists: Sequence[tuple[WordList, float]]) -> None:
+    def __init__(
+        self, patterns: NGram, letters: NGram, lists: Sequence[tuple[WordList, float]], pairs: WordPairs | None = None
+    ) -> None:
         """Each of `lists` comes with its weight in the mixture."""
         self._patterns, self._letters, self.lists = patterns, letters, lists
+        self._pairs = pairs
         self._spelling = lru_cache(1 << 15)(self._spell)
         self._start_score = lru_cache(1 << 15)(self._score_start)
         self._word_score = lru_cache(1 << 15)(self._score_word)
@@ -63,10 +68,12 @@ class LanguageModel:
         settled = state.settled + gain
         if character.isalpha():
             word = state.word + character.lower()
-            return State(pattern, word, settled, settled + self._start_score(word))
+            return State(pattern, state.previous, word, settled, settled + self._start_score(word))
         if state.word:
             settled += self._word_score(state.word)
-        return State(pattern, "", settled, settled)
+            if self._pairs and state.previous:
+                settled += self._pairs.gain(state.previous, state.word)
+        return State(pattern, state.word if character == " " else "", "", settled, settled)
 
     def after(self, state: State, text: str) -> State:
         for character in text:

@@ -10,11 +10,14 @@ from inkrec.domains.text.decoder import Decoder, Word
 from inkrec.domains.text.frames import POINTS_A_FRAME, frames_of
 from inkrec.domains.text.model import LineNetwork
 from inkrec.domains.text.normalize import SPACING, normalize
+from inkrec.domains.text.path import Path
 from inkrec.domains.text.spelling import tidy
 from inkrec.features.points import Trace, trace_of
-from inkrec.ink import Array
+from inkrec.features.resample import arc_lengths
+from inkrec.ink import InkError
 from inkrec.result import Candidate
 
+LONGEST_LINE = 20_000  # corpus heights of pen travel
 SLACK = 3  # frames by which the network may see a character before or after its ink
 DISTANCE_COST = 0.25  # corpus heights of gap that a word boundary loses for each frame away from where it was seen
 
@@ -34,18 +37,20 @@ class Held(NamedTuple):
 class Sighting:
     """What the network sees in a roughly level line."""
 
-    def __init__(self, network: LineNetwork, strokes: Sequence[Array]) -> None:
+    def __init__(self, network: LineNetwork, path: Path) -> None:
         self._network = network
-        normalized, self._order = normalize(strokes)
+        normalized, self._order = normalize(path)
+        if arc_lengths(np.concatenate(normalized))[-1] > LONGEST_LINE:
+            raise InkError("a line of text holds more ink than about 5,000 characters; the text domain reads no more")
         self._strokes = dict(zip(self._order, normalized, strict=True))
         self._trace = trace_of(normalized, SPACING)
-        self._probabilities, self.turned = network.run(frames_of(self._trace))
+        self._probabilities, self._turned = network.run(frames_of(self._trace))
 
     @property
     def doubt(self) -> float:
         """How unlike upright writing the ink is: the network's own opinion, plus its hesitation over the characters."""
         likeliest = self._probabilities.max(axis=1)
-        return float(np.logaddexp(0, self.turned) - 8 * np.log(likeliest).mean())
+        return float(0.6 * np.logaddexp(0, self._turned + 4) - 8 * np.log(likeliest).mean())
 
     def words(self, decoder: Decoder, pins: Sequence[Held]) -> list[InkedWord]:
         if not pins:

@@ -9,7 +9,7 @@ from inkrec.classifiers.arrays import load_arrays
 from inkrec.classifiers.runtime import open_session
 from inkrec.domains.text.frames import FRAME_SIZE
 from inkrec.domains.text.language import LETTERS, PATTERNS, STEPS_A_NAT, NGram
-from inkrec.domains.text.words import WordList
+from inkrec.domains.text.words import WordList, WordPairs
 from inkrec.ink import Array, InkError
 
 NETWORK_FILE, LANGUAGE_FILE = "lines.onnx", "language.npz"
@@ -30,8 +30,12 @@ class LineNetwork:
 class TextModel:
     def __init__(self, folder: Path, arrays: dict[str, Array]) -> None:
         self.patterns = NGram(PATTERNS, arrays["patterns"].tobytes())
+        self.diagram_patterns = NGram(PATTERNS, arrays["diagram_patterns"].tobytes())
         self.letters = NGram(LETTERS, arrays["letters"].tobytes())
         self.words = WordList(arrays["words"].tobytes().decode().split(), np.exp(arrays["word_costs"] / -STEPS_A_NAT))
+        self.pairs = WordPairs(
+            self.words, arrays["pair_steps"].cumsum(dtype=np.int64), arrays["pair_gains"] / STEPS_A_NAT
+        )
         self.confusions = arrays["confusions"]
         self.network = LineNetwork(folder)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from math import prod
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -10,19 +11,25 @@ from inkrec.domains import Pin
 from inkrec.domains.text.decoder import RIVALS, Decoder
 from inkrec.domains.text.direction import Block, angle_between, find_blocks
 from inkrec.domains.text.line_reader import Held, InkedWord, Sighting
-from inkrec.domains.text.lines import split_lines
+from inkrec.domains.text.lines import find_lines
 from inkrec.domains.text.model import LineNetwork
-from inkrec.domains.text.normalize import ink_samples, rotation
-from inkrec.ink import Array, InkError, Stroke, enclosing
+from inkrec.domains.text.path import Path
+from inkrec.ink import InkError, Stroke, enclosing
 from inkrec.result import Alternative, Line, Result, Symbol
 
-MOST_STROKES = 20_000
+MOST_STROKES = 10_000
 HEADINGS = 24  # a line is read at the nearest of these, so that a new stroke elsewhere leaves its reading valid
-SURE = 1.5  # a direction with less doubt than this is not compared with others
-TILT_COST = 1.0  # the doubt that any direction but upright starts with,
-SHORT_COST = 12.0  # and this more, divided by the amount of ink: a turned N is a Z
+SURE = 1.6  # a direction with less doubt than this is not compared with others
+TILT_COST = 0.2  # the doubt that any direction but upright starts with,
+SHORT_COST = 8.0  # and this more, divided by the amount of ink: a turned N is a Z
 SHORT = 15.0  # letter sizes of ink, up to which upright is tried first
+SCATTER_COST = 3.0  # of lines with little ink: a vertical word is no column of letters
+STRAY_COST = 2.0  # of a direction a radian or more from the way the pen advanced
+LEVEL = np.radians(15)
+OTHER_TURNS = np.radians([180, -35, -75, 45, 90, -120]).tolist()  # short lines seem to run down the page
+LINES_JUDGED = 4
 
+_DOUBT = attrgetter("doubt")
 _EXPORTERS = {"text": lambda result: result.text}
 
 Value = TypeVar("Value")
@@ -45,45 +52,41 @@ class TextReader:
             raise InkError(f"the text domain reads at most {MOST_STROKES} strokes a page, not {len(strokes)}")
         self._earlier, self._current = self._current, {}
         ids, page = list(strokes), list(strokes.values())
-        layouts = [self._lay_out(page, block) for block in find_blocks([s.xy for s in page])] if page else []
+        layouts = [self._lay_out(page, block) for block in find_blocks(_path(page))] if page else []
         lines = [(layout.heading, [ids[position] for position in line]) for layout in layouts for line in layout.lines]
         _gather_pins([line for _, line in lines], pins, ids)
         return _result([self._symbols(strokes, line, heading, pins) for heading, line in lines if line])
 
     def _lay_out(self, page: Sequence[Stroke], block: Block) -> _Layout:
-        """Try the likeliest direction, and while in doubt its reverse, upright and the rest; keep the best."""
-        likeliest = (
-            [0.0, block.angle] if block.ink < SHORT and angle_between(block.angle, 0) < 1 else [block.angle, 0.0]
-        )
-        others = [block.angle + np.pi, block.angle + np.pi / 2, block.angle - np.pi / 2]
-        if block.ink < SHORT:
-            others += [block.angle + np.pi / 4, block.angle - np.pi / 4]
-        best = self._lay_out_at(page, block, likeliest[0])
-        for angle in likeliest[1:] + others:
-            if best.doubt < SURE or (angle in others and best.doubt < 2 * SURE + _tilt_cost(block)):
-                break
-            best = min(best, self._lay_out_at(page, block, angle), key=lambda layout: layout.doubt)
-        return best
-
-    def _lay_out_at(self, page: Sequence[Stroke], block: Block, angle: float) -> _Layout:
+        """Try the way the pen advanced and upright; while still in doubt, the reverse and the rest. Keep the best."""
         strokes = [page[position] for position in block.positions]
-        level = _turned(strokes, angle)
-        lines = split_lines(level)
-        correction = _pooled_skew(level, lines)
-        angle += correction
-        if abs(correction) > 0.05:
-            lines = split_lines(_turned(strokes, angle))
-        heading = round(angle / (2 * np.pi) * HEADINGS) % HEADINGS
-        if block.ink < SHORT and heading in (1, HEADINGS - 1):
-            heading = 0
-        longest = max(lines, key=lambda line: sum(len(strokes[position]) for position in line))
-        doubt = self._sighting(tuple(strokes[position] for position in longest), heading).doubt
-        doubt += _tilt_cost(block) * (angle_between(angle, 0) > 0.4)
-        return _Layout(heading, [[block.positions[position] for position in line] for line in lines], doubt)
+        path = _path(strokes)
+        tilt_cost = TILT_COST + SHORT_COST / (block.ink + 1)
+        is_short = block.ink < SHORT
+
+        def attempt(angle: float) -> _Layout:
+            lines, angle = find_lines(path, angle)
+            is_level = angle_between(angle, 0) < LEVEL
+            heading = 0 if is_level and is_short else round(angle / (2 * np.pi) * HEADINGS) % HEADINGS
+            longest = sorted(lines, key=lambda line: path.sizes[line].sum())[-LINES_JUDGED:]
+            doubts = [self._sighting(tuple(strokes[each] for each in line), heading).doubt for line in longest]
+            doubt = np.average(doubts, weights=[path.sizes[line].sum() for line in longest])
+            doubt += tilt_cost * (not is_level) + SCATTER_COST * len(lines) / (block.ink + 3)
+            doubt += STRAY_COST * np.clip(block.ink / SHORT - 0.4, 0, 1) * min(angle_between(angle, block.angle), 1)
+            return _Layout(heading, [[block.positions[each] for each in line] for line in lines], float(doubt))
+
+        likeliest = [0.0, block.angle] if is_short and angle_between(block.angle, 0) < 1 else [block.angle, 0.0]
+        best = attempt(likeliest[0])
+        if best.doubt > SURE and angle_between(*likeliest) > 0.1:
+            best = min(best, attempt(likeliest[1]), key=_DOUBT)
+        for turn in OTHER_TURNS:
+            if best.doubt > SURE + tilt_cost + 1:
+                best = min(best, attempt(block.angle + turn), key=_DOUBT)
+        return best
 
     def _sighting(self, line: tuple[Stroke, ...], heading: int) -> Sighting:
         angle = 2 * np.pi * heading / HEADINGS
-        return self._kept((line, heading), lambda: Sighting(self._network, _turned(line, angle)))
+        return self._kept((line, heading), lambda: Sighting(self._network, _path(line).turned(angle)))
 
     def _symbols(
         self, strokes: Mapping[int, Stroke], ids: list[int], heading: int, pins: Sequence[Pin]
@@ -109,25 +112,8 @@ class TextReader:
         return self._current[key]
 
 
-def _tilt_cost(block: Block) -> float:
-    return TILT_COST + SHORT_COST / (block.ink + 1)
-
-
-def _turned(strokes: Sequence[Stroke], angle: float) -> list[Array]:
-    """As seen by a reader for whom `angle` is rightward."""
-    turn = rotation(-angle)
-    return [stroke.xy @ turn for stroke in strokes]
-
-
-def _pooled_skew(strokes: Sequence[Array], lines: Sequence[Sequence[int]]) -> float:
-    """The angle of the lines' common long axis, discounted where they are short."""
-    xx = xy = yy = 0.0
-    for line in sorted(lines, key=len)[-5:]:
-        sizes = np.array([len(strokes[position]) for position in line])
-        samples = ink_samples(np.concatenate([strokes[position] for position in line]), sizes.cumsum() - sizes)
-        x, y = (samples - samples.mean(axis=0)).T
-        xx, xy, yy = xx + x @ x, xy + x @ y, yy + y @ y
-    return float(np.arctan(xy / (xx + 4 * (yy - xy * xy / xx)))) if xx > yy else 0.0
+def _path(strokes: Sequence[Stroke]) -> Path:
+    return Path.of([stroke.xy for stroke in strokes])
 
 
 def _gather_pins(lines: list[list[int]], pins: Sequence[Pin], ids: Sequence[int]) -> None:

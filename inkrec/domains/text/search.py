@@ -1,7 +1,7 @@
 """CTC prefix beam search with a language model (Graves and Jaitly; Hannun and others)."""
 
 from collections.abc import Iterator, Sequence
-from math import log
+from math import exp, log
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from inkrec.domains.text.language import LanguageModel, State
 from inkrec.ink import Array
 
 BEAM = 12
-BEAM_DEPTH = 9.0  # how far a hypothesis may score below the best
+LEAST_PROMISE = 5e-4  # of a hypothesis that is kept, relative to the best
 LEAST_PROBABILITY = 0.002  # of a character that is tried at a frame
 MOST_TRIED = 6  # characters at a frame
 SURE_SPACE = 0.97
@@ -47,6 +47,7 @@ def beam_search(
     """The likeliest texts for some frames, best first, given what comes before and the character that follows."""
     known: dict[str, tuple[State, tuple[int, ...]]] = {"": (before, ())}
     beam = {"": (1.0, 0.0)}  # the probabilities of ending in a blank, and in the last character
+    standing = {"": 1.0}  # each text's probability, with the language model, relative to the best
     scale = 0.0
     for frame, blank, characters in _choices(probabilities, frames):
         grown = {text: [(rested + held) * blank, 0.0] for text, (rested, held) in beam.items()}
@@ -60,6 +61,8 @@ def beam_search(
                     held = 0.0
                 longer = text + character
                 if longer not in beam:
+                    if standing[text] * probability < LEAST_PROMISE:
+                        continue
                     state, seen = known[text]
                     state = known[longer][0] if longer in known else language.extend(state, character)
                     known[longer] = state, (*seen, frame)
@@ -70,10 +73,9 @@ def beam_search(
         )
         peak = sum(grown[ranked[0][1]])
         scale += log(peak)
+        standing = {text: exp(score - ranked[0][0]) for score, text in ranked[:BEAM]}
         beam = {
-            text: (grown[text][0] / peak, grown[text][1] / peak)
-            for score, text in ranked[:BEAM]
-            if score > ranked[0][0] - BEAM_DEPTH
+            text: (grown[text][0] / peak, grown[text][1] / peak) for text in standing if standing[text] > LEAST_PROMISE
         }
 
     totals: dict[str, float] = {}

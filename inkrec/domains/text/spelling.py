@@ -8,7 +8,7 @@ from inkrec.domains.text.language import EDGE, LETTERS, LanguageModel
 from inkrec.domains.text.words import LETTER_RUN
 from inkrec.ink import Array
 
-LOOK_ALIKES = frozenset("cosuvwxzkmp")  # written the same in both cases, but for their size
+LOOK_ALIKES = "cosuvwxzkmp"  # written the same in both cases, but for their size
 LENGTHS = range(3, 25)  # of the words worth correcting
 SUGGESTIONS = 4
 

@@ -31,9 +31,13 @@ class WordList:
         words = sorted(runs)
         return cls(words, np.array([runs[word] for word in words], float))
 
-    def share(self, word: str) -> float:
+    def find(self, word: str) -> int | None:
         index = bisect_left(self.words, word)
-        return float(self.shares[index]) if self.words[index : index + 1] == [word] else 0.0
+        return index if self.words[index : index + 1] == [word] else None
+
+    def share(self, word: str) -> float:
+        index = self.find(word)
+        return 0.0 if index is None else float(self.shares[index])
 
     def share_starting(self, prefix: str) -> float:
         start, end = bisect_left(self.words, prefix), bisect_left(self.words, prefix + "{")  # "{" follows "z"
@@ -55,6 +59,22 @@ class WordList:
         for word in self.words:
             groups.setdefault(len(word), []).append(word)
         return groups
+
+
+class WordPairs:
+    """How much likelier a listed word is after another, as a log ratio."""
+
+    def __init__(self, words: WordList, keys: Array, gains: Array) -> None:
+        """`keys` ascend, and each is the first word's position times the number of words, plus the second's."""
+        self._words, self._keys, self._gains = words, keys, gains
+
+    def gain(self, first: str, second: str) -> float:
+        row, column = self._words.find(first), self._words.find(second)
+        if row is None or column is None:
+            return 0.0
+        key = row * len(self._words.words) + column
+        index = self._keys.searchsorted(key)
+        return float(self._gains[index]) if index < len(self._keys) and self._keys[index] == key else 0.0
 
 
 def read_word_counts(path: Path) -> dict[str, float]:

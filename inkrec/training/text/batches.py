@@ -12,7 +12,7 @@ from inkrec.training.text.examples import Example
 
 FRAMES_A_BATCH = 3600
 MOST_LINES = 160
-SIZE_SPREAD = 0.13
+SIZE_SPREAD = 0.1
 
 
 class Batches:
@@ -47,11 +47,11 @@ def distort(example: Example, size: float, random: np.random.Generator) -> list[
     """Stretch, slant, tilt and warp a line, and vary its strokes as writers and devices do."""
     x, y = example.points.T
     x = x - x.mean()
-    stretch, slant, tilt, rise = random.normal(0, (0.13, 0.17, 0.13, 0.08))
+    stretch, slant, tilt, rise = random.normal(0, (0.1, 0.12, 0.1, 0.06))
     phases = random.uniform(0, 2 * np.pi, (5, 1)).astype(np.float32)
     along = (random.uniform(0.5, 1.5, (5, 1)) * [[0.6], [0.35], [0.5], [1.6], [1.6]]).astype(np.float32)
     across = np.array([[0], [0], [0], [1], [1]], np.float32) * random.normal(0, 1.5, (5, 1)).astype(np.float32)
-    waves = np.sin(along * x + across * y + phases) * random.normal(0, (0.25, 0.12, 0.12, 0.08, 0.08))[:, None]
+    waves = np.sin(along * x + across * y + phases) * random.normal(0, (0.18, 0.08, 0.08, 0.055, 0.055))[:, None]
     points = np.stack(
         [
             (x + waves[0] + waves[3] + slant * y) * np.exp(stretch),
@@ -59,7 +59,7 @@ def distort(example: Example, size: float, random: np.random.Generator) -> list[
         ],
         axis=1,
     )
-    points += random.normal(0, 0.05, (len(example.sizes), 2)).repeat(example.sizes, axis=0)
+    points += random.normal(0, 0.035, (len(example.sizes), 2)).repeat(example.sizes, axis=0)
     points *= size
     if random.random() < 0.1:  # a coarse digitizer
         grid = random.uniform(0.04, 0.12)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from inkrec.domains.text.lines import split_lines
-from inkrec.domains.text.normalize import SPACING, normalize, rotation
+from inkrec.domains.text.normalize import SPACING, normalize
+from inkrec.domains.text.path import Path
 from inkrec.features.resample import arc_lengths
 from inkrec.ink import Array
 from inkrec.training.text.corpus import Corpus, Writing
@@ -56,20 +57,20 @@ def make_examples(corpus: Corpus, phrases: Phrases, random: np.random.Generator)
     typesetter = Typesetter(corpus.glyphs, random)
     for _ in range(int(TYPESET_SHARE * count)):
         if typesetter.can_set(text := phrases.make()):
-            yield Example.of(normalize(typesetter.set(text)).strokes, text)
+            yield Example.of(normalize(Path.of(typesetter.set(text))).strokes, text)
 
     for index in random.integers(count, size=int(TURNED_SHARE * count)):
         writing = corpus.training[index]
-        turn = rotation(random.normal(np.pi, 0.2) if random.random() < 0.3 else random.uniform(0.8, 2 * np.pi - 0.8))
+        angle = random.normal(np.pi, 0.2) if random.random() < 0.3 else random.uniform(0.8, 2 * np.pi - 0.8)
         if len(writing.text) < 30:
-            yield Example.of(normalize([stroke @ turn for stroke in writing.strokes]).strokes, "")
+            yield Example.of(normalize(Path.of(writing.strokes).turned(angle)).strokes, "")
 
 
 def example_of(writing: Writing, random: np.random.Generator) -> Example:
     """Writing that runs over several lines becomes one long line, as its label does."""
-    strokes = [stroke.astype(float) for stroke in writing.strokes]
-    lines = sorted(split_lines(strokes), key=np.median) if " " in writing.text else [list(range(len(strokes)))]
-    normalized = [normalize([strokes[position] for position in line]).strokes for line in lines]
+    path = Path.of(writing.strokes)
+    lines = sorted(split_lines(path), key=np.median) if " " in writing.text else [list(range(len(writing.strokes)))]
+    normalized = [normalize(path.part(line)).strokes for line in lines]
     return Example.of(_side_by_side(normalized, random), writing.text)
 
 

@@ -11,11 +11,13 @@ from inkrec.domains.text.language import EDGE, LETTERS, ORDER, PATTERNS, STEPS_A
 from inkrec.domains.text.words import LETTER_RUN, WordList
 from inkrec.ink import Array
 from inkrec.training.text.corpus import Writing
-from inkrec.training.text.phrases import Phrases
+from inkrec.training.text.phrases import Phrases, english_counts
 
 FLATTENING = 0.8  # the power of a word's count: notes hold more rare words than books do
 LEAST_WRITERS = 2  # who must have written a word for it to be listed: one alone may have misspelt it
 WRITTEN_WEIGHT = 0.1  # of the words in the transcriptions, together
+INITIALS_WEIGHT = 0.02  # of lone letters
+PAIR_PRIOR = 20  # rare pairs are not listed: so many, at the least count, are assumed for each word
 MADE_UP_PHRASES = 4000
 RANDOM_LETTERS = 0.05  # the share of the letter n-gram left for codes and abbreviations
 
@@ -26,13 +28,15 @@ def fit_language(writings: Iterable[Writing], english: Mapping[str, int], phrase
     words = _word_list(prose, english)
     texts = sorted({writing.text for writing in prose}) + [phrases.make() for _ in range(MADE_UP_PHRASES)]
     weights = [1.0 if " " in text else 0.3 for text in texts]
+    labels = texts[:: 1 + len(texts) // MADE_UP_PHRASES] + [phrases.make(0.8) for _ in range(2 * MADE_UP_PHRASES)]
     letters = _ngram(LETTERS, words.words, (words.shares / words.shares.min()) ** 0.2)
     return {
         "patterns": _costs(_ngram(PATTERNS, list(map(pattern_of, texts)), np.array(weights))),
+        "diagram_patterns": _costs(_ngram(PATTERNS, list(map(pattern_of, labels)), np.ones(len(labels)))),
         "letters": _costs((1 - RANDOM_LETTERS) * letters + RANDOM_LETTERS / len(LETTERS)),
         "words": np.frombuffer(" ".join(words.words).encode(), np.uint8),
         "word_costs": _costs(words.shares),
-    }
+    } | _word_pairs(words, english_counts("bigramdictionary_en_243_342"))
 
 
 def fit_confusions(pairs: Iterable[tuple[str, str]]) -> Array:
@@ -57,12 +61,27 @@ def _word_list(prose: Iterable[Writing], english: Mapping[str, int]) -> WordList
             writers[word].add(writing.writer)
     written = {word: len(hands) ** 0.5 for word, hands in writers.items() if len(hands) >= LEAST_WRITERS}
     flattened = {word: count**FLATTENING for word, count in english.items()}
+    initials = dict.fromkeys(LETTERS[1:], 1)
     counts: dict[str, float] = defaultdict(float)
-    for source, weight in ((flattened, 1.0), (written, WRITTEN_WEIGHT)):
+    for source, weight in (
+        (flattened, 1.0),
+        (written, WRITTEN_WEIGHT),
+        (initials, INITIALS_WEIGHT),
+    ):
         total = sum(source.values())
         for word, count in source.items():
             counts[word] += weight * count / total
     return WordList.of(counts)
+
+
+def _word_pairs(words: WordList, counts: Mapping[str, int]) -> dict[str, Array]:
+    """Each pair's gain when the counts of what follows a word are interpolated with the word list."""
+    position = {word: index for index, word in enumerate(words.words)}
+    rows = [(*map(position.get, pair.split()), count) for pair, count in counts.items()]
+    first, second, count = np.array(sorted(row for row in rows if None not in row)).T
+    following = np.bincount(first, count)[first] + PAIR_PRIOR * count.min()
+    gains = _costs(1 / (1 + count / following / words.shares[second]))
+    return {"pair_steps": np.diff(first * len(position) + second, prepend=0).astype(np.uint32), "pair_gains": gains}
 
 
 def _ngram(symbols: str, texts: Sequence[str], weights: Array) -> Array:

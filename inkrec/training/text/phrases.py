@@ -13,10 +13,10 @@ _FRAMES = ["_,", "_,", "_.", "_.", "_?", "_?", "_!", "_:", "_;", "(_)", '"_"', "
 _POOLS = {"9": string.digits, "A": string.ascii_uppercase, "a": string.ascii_lowercase}
 
 
-def english_counts() -> dict[str, int]:
-    """The word counts of SymSpell's English dictionary (Wolf Garbe, MIT)."""
-    lines = (files("symspellpy") / "frequency_dictionary_en_82_765.txt").read_text(encoding="utf-8-sig").splitlines()
-    return {word: int(count) for word, count in map(str.split, lines)}
+def english_counts(name: str = "dictionary_en_82_765") -> dict[str, int]:
+    """The counts of words, or of pairs of words, in one of SymSpell's English dictionaries (Wolf Garbe, MIT)."""
+    lines = (files("symspellpy") / f"frequency_{name}.txt").read_text(encoding="utf-8-sig").splitlines()
+    return {entry: int(count) for entry, _, count in (line.rpartition(" ") for line in lines)}
 
 
 class Phrases:
@@ -25,8 +25,9 @@ class Phrases:
         self._shares = (np.array(list(counts.values()), float) ** 0.7).cumsum()
         self._random = random
 
-    def make(self) -> str:
-        if self._chance(0.3):
+    def make(self, statements: float = 0.3) -> str:
+        """`statements` is the chance of a formula or a line of code."""
+        if self._chance(statements):
             return self._statement()
         text = " ".join(self._token() for _ in range(self._random.integers(1, 4)))
         return text.upper() if self._chance(0.15) else text
