@@ -1,0 +1,1 @@
+"""`inkrec serve`: the browser pad and the HTTP API."""

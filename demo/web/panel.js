@@ -1,0 +1,65 @@
+// The result beside the paper, copying it, and short notices.
+
+import { byId, element } from "./dom.js";
+
+const TOAST_MILLISECONDS = 2500;
+const SMALLEST_MATH_PIXELS = 15;
+const RIVAL_COPIED = "Copied that reading. Use Correct to change the result.";
+
+let toastTimer;
+
+export function toast(message) {
+  Object.assign(byId("toast"), { textContent: message, hidden: false });
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MILLISECONDS);
+}
+
+export function showStatus(message) {
+  Object.assign(byId("status"), { textContent: message, hidden: !message });
+}
+
+// A label or reading as MathML, where the server sent some for it.
+export function typeset(text, result) {
+  if (!Object.hasOwn(result.mathml, text)) return text;
+  return new DOMParser().parseFromString(result.mathml[text], "application/xml").documentElement;
+}
+
+export function showResult(result, notation) {
+  const line = (text) => (notation.labels_are_latex ? typeset(text, result) : element("p", {}, text));
+  const isCode = result.lines.length === 1 && result.text.includes("\n");
+  byId("reading").replaceChildren(...(isCode ? [element("pre", {}, result.text)] : result.lines.map(line)));
+  fitReading();
+  byId("problems").replaceChildren(...result.problems.map((problem) => element("li", {}, problem)));
+  byId("rivals").hidden = !result.alternatives.length;
+  byId("rival-readings").replaceChildren(
+    ...result.alternatives.map((text) =>
+      element("button", { title: text, onclick: () => copy(text, RIVAL_COPIED) }, typeset(text, result)),
+    ),
+  );
+  const format = byId("format");
+  const options = Object.entries(result.formats).map(([value, name]) => element("option", { value }, name));
+  if (options.map((option) => option.value).join() !== [...format.options].map((option) => option.value).join()) {
+    format.replaceChildren(...options); // only then, as it would close an open list
+  }
+  format.value = result.format;
+  byId("source").value = result.text && result.export;
+  byId("copy").disabled = !byId("source").value;
+}
+
+function fitReading() {
+  const reading = byId("reading");
+  reading.style.fontSize = "";
+  const share = Math.min(reading.clientWidth / reading.scrollWidth, reading.clientHeight / reading.scrollHeight);
+  const pixels = parseFloat(getComputedStyle(reading).fontSize);
+  if (share < 1) reading.style.fontSize = `${Math.max(SMALLEST_MATH_PIXELS, pixels * share * 0.94)}px`;
+}
+
+// navigator.clipboard does not exist on plain HTTP, which is how a tablet reaches the server.
+export function copy(text, notice = "Copied") {
+  const holder = element("textarea", { value: text, readOnly: true });
+  Object.assign(holder.style, { position: "fixed", opacity: 0 });
+  document.body.append(holder);
+  holder.select();
+  toast(document.execCommand("copy") ? notice : "This browser will not copy: select the text instead");
+  holder.remove();
+}
