@@ -28,7 +28,8 @@ class _Partial(NamedTuple):
     awaited: tuple[Item, ...]  # referred to, and not yet covered
 
 
-def best_covers(items: Sequence[Item], pieces: int, leftover_cost: float, count: int) -> list[Cover]:
+def best_covers(items: Sequence[Item], pieces: int, leftover_cost: float, count: int, limit: float) -> list[Cover]:
+    """`limit` is a cost that some cover is known not to pass, or infinity."""
     least = [leftover_cost] * pieces
     members = [list(bits(item.mask)) for item in items]
     for item, own in zip(items, members, strict=True):
@@ -39,6 +40,8 @@ def best_covers(items: Sequence[Item], pieces: int, leftover_cost: float, count:
     starting = defaultdict(list)
     for item, own in zip(items, members, strict=True):
         starting[own[0]].append((item.cost - sum([least[piece] for piece in own]), item))
+
+    room = limit - sum(least) + 1e-6
 
     @cache
     def contents(item: Item) -> set[_Identity]:
@@ -64,7 +67,9 @@ def best_covers(items: Sequence[Item], pieces: int, leftover_cost: float, count:
         safe = [partial for partial in ranked if not partial.awaited][:1]
         for partial in ranked[:_WIDTH] + [partial for partial in safe if partial not in ranked[:_WIDTH]]:
             options = [
-                extended(partial, excess, item) for excess, item in starting[piece] if not item.mask & partial.covered
+                extended(partial, excess, item)
+                for excess, item in starting[piece]
+                if not item.mask & partial.covered and partial.excess + excess <= room
             ]
             if not any(wanted.mask & bit for wanted in partial.awaited):
                 cost, chosen, leftover = partial.cover
@@ -75,7 +80,7 @@ def best_covers(items: Sequence[Item], pieces: int, leftover_cost: float, count:
                     )
                 )
             for option in options:
-                if option:
+                if option and option.excess <= room:
                     waiting[(~option.covered & (option.covered + 1)).bit_length() - 1].append(option)
     return nsmallest(count, (partial.cover for partial in waiting[pieces]), key=attrgetter("cost"))
 

@@ -132,12 +132,14 @@ def item_at(parts: Sequence[Item], anchor: Anchor) -> Item | None:
 
 def leaf_at(parts: Sequence[Item], anchor: Anchor, default_end: str) -> Leaf | None:
     item = item_at(parts, anchor) if anchor.path else parts[anchor.part]
-    return item and (item.head if (anchor.end or default_end) == "head" else item.tail)
+    if item is None:
+        return None
+    return item.head if (anchor.end or default_end) == "head" else item.tail
 
 
 def place_at(parts: Sequence[Item], anchor: Anchor) -> Place | None:
     item = item_at(parts, anchor)
     if item is None or anchor.end is None:
-        return item and Place(item, item.box)
+        return None if item is None else Place(item, item.box)
     leaf = item.head if anchor.end == "head" else item.tail
     return Place(item, leaf.grouping.box, leaf, leaf.grouping.head if anchor.end == "head" else leaf.grouping.tail)

@@ -48,10 +48,10 @@ class Lattice:
     def surroundings(self) -> list[int]:
         """Per grouping, the pieces of all groupings within reach."""
         close = remoteness(np.array([grouping.box for grouping in self.groupings])) <= self.reach
-        masks = [0] * len(self.groupings)
-        for one, other in np.argwhere(close).tolist():
-            masks[one] |= self.groupings[other].mask
-        return masks
+        holds = np.zeros((len(self.groupings), len(self.pieces)), np.float32)
+        for number, grouping in enumerate(self.groupings):
+            holds[number, list(bits(grouping.mask))] = 1
+        return [int.from_bytes(row, "little") for row in np.packbits(close @ holds > 0, axis=1, bitorder="little")]
 
     def strokes(self, mask: int) -> tuple[int, ...]:
         return tuple(sorted({self.pieces[piece].stroke for piece in bits(mask)}))

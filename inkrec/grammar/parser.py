@@ -32,6 +32,7 @@ class Search:
     leftover: float = 25.0  # the cost of a piece that no item covers
     work: int = 1500  # partners tried, per piece
     distinct: bool = False  # of start items that say the same of the same ink, keep only the cheapest
+    local_margin: float | None = None  # an item is dropped if it lies within a start item that is this much cheaper
 
 
 def parse(grammar: Grammar, lattice: Lattice, search: Search | None = None) -> list[Cover]:
@@ -41,7 +42,7 @@ def parse(grammar: Grammar, lattice: Lattice, search: Search | None = None) -> l
     ceiling = search.margin + 1
     while True:
         finished = chart.grow(ceiling)
-        covers = best_covers(chart.starts, len(lattice.pieces), search.leftover, search.covers)
+        covers = best_covers(chart.starts, len(lattice.pieces), search.leftover, search.covers, chart.limit)
         enough = covers[0].cost + search.margin
         if finished or enough <= ceiling:
             return [cover for cover in covers if cover.cost <= enough]
@@ -55,7 +56,7 @@ class _Chart:
         self._plans = plans_by_kind(grammar)
         self._work = search.work * len(lattice.pieces)
         self._whole = (1 << len(lattice.pieces)) - 1
-        self._limit = math.inf  # set by the first item that covers everything
+        self.limit = math.inf  # set by the first item that covers everything
         self._agenda: list[tuple[float, int, Any, Sequence[Item]]] = []
         self._order = count()
         self._said: set[tuple[str, int, str]] = set()
@@ -78,12 +79,12 @@ class _Chart:
     def grow(self, ceiling: float) -> bool:
         """Take items off the agenda up to this cost. True if no later call could add to the chart."""
         agenda = self._agenda
-        while agenda and self._work > 0 and agenda[0][0] <= self._limit:
+        while agenda and self._work > 0 and agenda[0][0] <= self.limit:
             if agenda[0][0] > ceiling:
                 return False
             cost, _, rule, parts = heappop(agenda)
             item = self._admitted(rule, parts, cost) if rule else parts[0]
-            if item is None:
+            if item is None or (self._search.local_margin is not None and self._outdone(item)):
                 continue
             self._by_name[item.name].append(item)
             self._by_end[item.name, "head", item.head.number].append(item)
@@ -91,7 +92,7 @@ class _Chart:
             if item.name in self._grammar.starts and not self._said_before(item):
                 self.starts.append(item)
                 if item.mask == self._whole and not item.referred:
-                    self._limit = min(self._limit, cost + self._search.margin)
+                    self.limit = min(self.limit, cost + self._search.margin)
             for plan in self._plans.get(item.name, ()):
                 step = plan.steps[0]
                 following = plan.steps[1].lookup if len(plan.steps) > 1 else None
@@ -101,6 +102,15 @@ class _Chart:
                         continue
                 self._place(plan, 0, [item] * len(plan.steps), 0, plan.rule.cost + (0 if step.referred else cost))
         return True
+
+    def _outdone(self, item: Item) -> bool:
+        cheaper = item.cost - (self._search.local_margin or 0.0)
+        for start in self.starts:
+            if start.cost >= cheaper:
+                return False
+            if not item.mask & ~start.mask and not start.referred:
+                return True
+        return False
 
     def _said_before(self, item: Item) -> bool:
         if not self._search.distinct or item.referred:
@@ -114,7 +124,7 @@ class _Chart:
         step = plan.steps[depth]
         for constraint in step.checks:
             cost += self._cost(constraint, parts)
-            if cost >= self._limit:
+            if cost >= self.limit:
                 return
         if depth + 1 == len(plan.steps):
             heappush(self._agenda, (cost, next(self._order), plan.rule, tuple(parts)))
@@ -132,7 +142,7 @@ class _Chart:
                     continue
                 self._work -= 1
                 total = cost + link_cost + (0 if step.referred else partner.cost)
-                if total < self._limit and self._work > 0:
+                if total < self.limit and self._work > 0:
                     parts[step.part] = partner
                     self._place(plan, depth + 1, parts, taken, total)
 
@@ -196,10 +206,13 @@ class _Chart:
             else:
                 mask |= part.mask
                 referred += part.referred
-        text = "".join([piece if isinstance(piece, str) else parts[piece.part].text for piece in rule.template])
+        for item in kept:  # more ink from the same head for much less: this one has stopped short or gone astray
+            if item.cost < cost - self._search.margin and item.mask & mask == mask and not item.referred:
+                return None
         rivals = [item for item in kept if item.mask == mask]
         if len(rivals) >= self._search.rivals:
             return None
+        text = "".join([piece if isinstance(piece, str) else parts[piece.part].text for piece in rule.template])
         if any(item.text == text and item.tail is tail and item.referred == referred for item in rivals):
             return None
         return Item(rule.name, mask, cost, head, tail, text, rule, tuple(parts), referred, repeats)

@@ -11,12 +11,15 @@ from typing import Any
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
+from inkrec.grammar import stroke_constraints  # noqa: F401  (importing it offers its constraints)
 from inkrec.grammar.constraints import CONSTRAINTS
 from inkrec.grammar.rules import Anchor, Constraint, Grammar, LabelSet, Part, Rule, Slot
 from inkrec.ink import InkError
 
 FORMAT_VERSION = 1
 MAX_CHARACTERS = 200_000
+MAX_ODDS = 100
+MAX_TEMPLATE = 500  # characters
 MAX_PARTS = 16  # of a rule
 
 _SLOT = re.compile(r"\$(?:\$|([^\W\d]\w*)|\{(\w+)(?:\|([^}]*))?\})")
@@ -26,6 +29,7 @@ _SPOKEN |= {"NUMBER": "a number", "STRING": "a quoted string", "OTHERS": "'any'"
 
 class GrammarError(InkError):
     def __init__(self, source: str, line: int, column: int, cause: str) -> None:
+        cause = " ".join(cause.splitlines())
         super().__init__(f"{source}:{line}:{column}: {cause}")
         self.source, self.line, self.column, self.cause = source, line, column, cause
 
@@ -157,8 +161,8 @@ class _Builder:
                 self._anchor(ends.children[1] or ends.children[0], scope),
             )
         chance = float(probability.children[0]) if probability else 1.0
-        if not 0 < chance <= 1:
-            raise self._error(probability.children[0], "a probability is above 0 and at most 1")
+        if not 0 < chance <= MAX_ODDS:
+            raise self._error(probability.children[0], f"a rule's odds are above 0 and at most {MAX_ODDS}")
         pieces = self._template(template.children[0], scope) if template else tuple(map(Slot, consumed))
         self._rules.append(Rule(str(name), parts, constraints, -math.log(chance), head, tail, pieces))
 
@@ -218,6 +222,8 @@ class _Builder:
         return Anchor(scope[name].part, (*scope[name].path, *map(str, path)), end)
 
     def _template(self, token: Token, scope: dict[str, Anchor]) -> tuple[str | Slot, ...]:
+        if len(token) > MAX_TEMPLATE:
+            raise self._error(token, f"a template may have at most {MAX_TEMPLATE} characters")
         pieces: list[str | Slot] = []
         text, done = token[1:-1], 0
         for match in _SLOT.finditer(text):

@@ -77,6 +77,6 @@ def pack(examples: Sequence[Example], rows: int, row_size: int, neighbours: int,
         same=own == other,
         parent=link[row_of, other, own],
         child=link[row_of, own, other],
-        has_parent=(link >= 0).any(axis=1)[row_of[:, 0], symbol_of],
+        has_parent=link.max(axis=1)[row_of[:, 0], symbol_of] >= 0,
         has_child=np.stack([(children == relation).any(axis=2) for relation in range(relations)], axis=2),
     )

@@ -45,8 +45,8 @@ def train_stroke_model(job: Job, recipe: Recipe) -> None:
     def batch_losses(*tensors: Tensor) -> dict[str, Tensor]:
         batch = Batch(*tensors)
         with torch.autocast("cpu", torch.bfloat16):
-            logits = network(batch.shapes, batch.places, batch.neighbours, batch.barred)
-        return losses(*logits, batch)
+            stroke_logits, pair_logits = network(batch.shapes, batch.places, batch.neighbours, batch.barred)
+        return losses(stroke_logits, pair_logits, batch)
 
     optimize(job, network, next_batch, batch_losses, recipe.steps)
     write_stroke_model(job, network, recipe)
@@ -63,7 +63,7 @@ def losses(stroke_logits: Tensor, pair_logits: Tensor, batch: Batch) -> dict[str
     label = functional.cross_entropy(
         label_logits.flatten(0, 1), batch.labels.flatten(), ignore_index=-1, label_smoothing=0.02
     )
-    grouping = functional.binary_cross_entropy_with_logits(same[..., 0], batch.same.float(), reduction="none")
+    grouping = functional.binary_cross_entropy_with_logits(same[..., 0], 1.0 * batch.same, reduction="none")
     parents = _choice_loss(
         torch.cat([parent.flatten(2), root], dim=2),
         torch.cat([(batch.parent[..., None] == kinds).flatten(2), ~batch.has_parent[..., None]], dim=2),

@@ -13,6 +13,14 @@ FUNCTIONS = frozenset(
         sup inf arg gcd dim ker deg""",
     )
 )
+GREEK = tuple(
+    re.findall(
+        r"\S+",
+        r"""\alpha \beta \gamma \delta \epsilon \zeta \eta \theta \vartheta \iota \kappa \lambda \mu \nu \xi \pi \rho
+    \varrho \sigma \varsigma \tau \upsilon \phi \varphi \chi \psi \omega
+    \Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega""",
+    )
+)
 MATRIX = "matrix"
 ENVIRONMENT_FENCES = {"pmatrix": ("(", ")"), "bmatrix": ("[", "]"), "vmatrix": ("|", "|"), "cases": (r"\{", "")}
 
@@ -22,14 +30,17 @@ _SPELLINGS = {
     other: usual
     for usual, *others in map(
         str.split,
-        r"""\leq \le \leqslant ¦ \geq \ge \geqslant ¦ \neq \ne ¦ < \lt ¦ > \gt ¦ \rightarrow \to \longrightarrow
+        re.split(
+            "¦",
+            r"""\leq \le \leqslant ¦ \geq \ge \geqslant ¦ \neq \ne ¦ < \lt ¦ > \gt ¦ \rightarrow \to \longrightarrow
         ¦ \leftarrow \gets \longleftarrow ¦ \Rightarrow \implies \Longrightarrow ¦ \leftrightarrow \longleftrightarrow
         ¦ \Leftrightarrow \iff \Longleftrightarrow ¦ \mapsto \longmapsto ¦ \ldots \dots \dotsc ¦ \cdots \dotsb
         ¦ | \mid \vert \lvert \rvert ¦ \| \Vert \lVert \rVert \parallel ¦ [ \lbrack ¦ ] \rbrack ¦ \{ \lbrace
         ¦ \} \rbrace ¦ \frac \dfrac \tfrac ¦ \binom \dbinom \tbinom ¦ \overline \bar ¦ \hat \widehat
         ¦ \tilde \widetilde ¦ \vec \overrightarrow ¦ \backslash \setminus ¦ * \ast ¦ \emptyset \varnothing
         ¦ \vee \lor ¦ \wedge \land ¦ \neg \lnot ¦ \perp \bot ¦ : \colon ¦ \epsilon \varepsilon ¦ \dagger \dag
-        ¦ \square \Box ¦ \mathbb \mathds ¦ \mathcal \mathscr \cal""".split("¦"),
+        ¦ \square \Box ¦ \mathbb \mathds ¦ \mathcal \mathscr \cal""",
+        ),
     )
     for other in others
 }

@@ -4,14 +4,17 @@ from random import Random
 
 import numpy as np
 
+from inkrec.domains.math.formula import RELATIONS
+from inkrec.domains.math.language import LANGUAGE_FILE
 from inkrec.training.batches import Example
 from inkrec.training.job import Job
 from inkrec.training.math.compose import Composer
 from inkrec.training.math.corpus import read_corpus
 from inkrec.training.math.inking import ink
-from inkrec.training.math.vocabulary import LABELS, RELATIONS
+from inkrec.training.math.language import write_language_model
+from inkrec.training.math.vocabulary import LABELS
 
-STEPS = 30_000
+STEPS = 26_000
 
 
 def train(job: Job) -> None:
@@ -30,3 +33,4 @@ def train(job: Job) -> None:
         return ink(formulas, random)
 
     train_stroke_model(job, Recipe(LABELS, RELATIONS, examples, STEPS))
+    write_language_model(job.out / LANGUAGE_FILE, composer.prose(Random(job.seed)))

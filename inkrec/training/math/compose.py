@@ -1,6 +1,7 @@
 """What the math network trains on: real formulas varied, typeset ones, and mixtures of both."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 from random import Random
@@ -61,6 +62,15 @@ class Composer:
             _add_stray(formula, setter, random)
         return formula
 
+    def prose(self, random: Random) -> Iterator[Formula]:
+        """Formulas as people write them, for the language model: each distinct one once, nothing replaced."""
+        yield from {tuple((mark.label, mark.relation) for mark in formula): formula for formula in self._real}.values()
+        if self._can_typeset:
+            setter = Typesetter(self._foundry, random)
+            school = [self._school(random, setter) for _ in range(len(self._language) // 5)]
+            for row in {latex.render(row): row for row in self._language + school}.values():
+                yield setter.row(row).marks
+
     def _one(self, random: Random, setter: Typesetter) -> Formula:
         if not self._can_typeset or random.random() < 0.42:
             return self._varied(random, setter)
@@ -74,15 +84,15 @@ class Composer:
         formula = random.choice(self._real)
         formula = copied(_excerpt(formula, random)[0] if random.random() < 0.2 else formula)
         redrawn, replaced = random.choice((0, 0, 0.3, 1)), random.choice((0, 0.3, 0.7))
-        new_labels: dict[str, str] = {}
+        fates: dict[str, tuple[str, bool]] = {}  # by label: its new label, and whether it is redrawn
         parents = {mark.parent for mark in formula if mark.relation not in ("right", "sub", "sup")}
         for mark in formula:
-            if mark.label not in new_labels or mark.label in digits:
+            if mark.label not in fates or mark.label in digits:
                 labels, odds = self._stand_ins.get(mark.label, ((), ()))
                 replace_it = labels and random.random() < replaced * (0.6 if mark.label in digits else 1)
                 label = random.choices(labels, cum_weights=odds)[0] if replace_it else mark.label
-                new_labels[mark.label] = label, label != mark.label or random.random() < redrawn
-            label, redraw = new_labels[mark.label]
+                fates[mark.label] = label, label != mark.label or random.random() < redrawn
+            label, redraw = fates[mark.label]
             if redraw and mark not in parents:
                 _redraw(mark, label, setter)
         return formula
@@ -115,7 +125,7 @@ class Composer:
         def swapped(row: Row) -> Row:
             atoms = []
             for atom in row:
-                if atom.name in _KIN and atom.name not in swaps and not atom.name == "|":
+                if atom.name in _KIN and atom.name not in swaps:
                     swaps[atom.name] = random.choice(_KIN[atom.name]) if random.random() < 0.55 else atom.name
                 arguments = [swapped(argument) for argument in atom.arguments]
                 name = swaps.get(atom.name, atom.name)
@@ -163,7 +173,7 @@ def _rarity(formula: Row, counts: Counter[str]) -> float:
 def _stand_ins(label: str, drawn: set[str], counts: Counter[str]) -> tuple[list[str], list[float]]:
     """Labels that could take this one's box, and their cumulative odds."""
     kin = digits if label in digits else [other for other in vocabulary.LETTERS if LIKE[other] == LIKE[label]]
-    labels = [other for other in kin if other in drawn and label not in ("z", "i", r"\infty")]
+    labels = [other for other in kin if other in drawn and {label, other}.isdisjoint("zi")]
     return labels, list(accumulate((counts[other] + 1) ** 0.7 for other in labels))
 
 

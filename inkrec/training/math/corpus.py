@@ -4,7 +4,7 @@ import gzip
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -38,13 +38,13 @@ class Corpus:
             self.hands[writer][served].append(glyph)
 
 
-def is_set_aside(writer: str) -> bool:
+def is_trained_on(writer: str) -> bool:
     """One in twelve writers of isolated symbols is kept out of training, to validate on."""
-    return bool(writer) and zlib.crc32(writer.encode()) % 12 == 0
+    return not writer or zlib.crc32(writer.encode()) % 12 > 0
 
 
-def read_corpus(paths: Iterable[Path], set_aside: bool = False) -> Corpus:
-    """With `set_aside`, the isolated symbols come from the writers that training leaves out instead."""
+def read_corpus(paths: Iterable[Path], takes_writer: Callable[[str], bool] = is_trained_on) -> Corpus:
+    """`takes_writer` chooses among the writers of isolated symbols."""
     corpus = Corpus()
     for path in paths:
         if ".txt" in path.suffixes:
@@ -57,7 +57,7 @@ def read_corpus(paths: Iterable[Path], set_aside: bool = False) -> Corpus:
                 corpus.formulas += [formula] if formula else []
                 for mark in formula:
                     corpus.add_glyph(writer, mark.label, mark.glyph)
-            elif 0 < len(ink.strokes) <= _MOST_STROKES and is_set_aside(writer) == set_aside:
+            elif 0 < len(ink.strokes) <= _MOST_STROKES and takes_writer(writer):
                 label = ink.annotations.get("label", "")
                 if _labels_served_by(label):
                     corpus.add_glyph(writer, label, Glyph.of(stroke.xy for stroke in ink.strokes))

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from inkrec.domains.math.formula import RELATIONS
 from inkrec.features.resample import resample_joined
 from inkrec.features.strokes import PATH_POINTS
 from inkrec.ink import Array
 from inkrec.training.batches import Example
 from inkrec.training.math.marks import Formula
-from inkrec.training.math.vocabulary import LABELS, RELATIONS
+from inkrec.training.math.vocabulary import LABELS
 
 _LABEL_NUMBERS = {label: number for number, label in enumerate(LABELS)}
 _RETRACED = 0.002  # the share of symbols drawn twice

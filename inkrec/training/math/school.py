@@ -62,7 +62,11 @@ def matrix_formula(random: Random) -> str:
         )
     )
     if random.random() < 0.15:
-        return rf"\binom{{{random.choice(['n', 'n', 'm', 'n+1', 'n-1', '2n', cell()])}}}{{{random.choice(['k', 'r', 'k-1', cell()])}}}"
+        total, chosen = (
+            random.choice(["n", "n", "m", "n+1", "n-1", "2n", cell()]),
+            random.choice(["k", "r", "k-1", cell()]),
+        )
+        return rf"\binom{{{total}}}{{{chosen}}}"
     if random.random() < 0.2:
         if random.random() < 0.5:
             return rf"\begin{{cases}}{school_formula(random)} \\ {school_formula(random)}\end{{cases}}"

@@ -155,7 +155,7 @@ class Typesetter:
             return block
         left, top, right, bottom = extent(block.marks)
         stacked = self._random.random() < (0.8 if atom.name in _LIMITED else 0.35 if atom.name in INTEGRALS else 0)
-        scripts = []
+        scripts: list[Block] = []
         for relation, row in (("sub", atom.sub), ("sup", atom.sup)):
             if not row:
                 continue

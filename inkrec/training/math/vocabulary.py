@@ -2,26 +2,20 @@
 
 from string import ascii_lowercase, ascii_uppercase, digits
 
-from inkrec.domains.math.latex import ACCENTS
+from inkrec.domains.math.latex import ACCENTS, GREEK
+from inkrec.domains.math.ranking import STRAY
 
 
 def _listed(text: str) -> list[str]:
     return text.split()
 
 
-RELATIONS = ("right", "sup", "sub", "above", "below", "inside", "column", "row", "close")
-STRAY = "stray"
-
-GREEK = _listed(
-    r"""\alpha \beta \gamma \delta \epsilon \zeta \eta \theta \vartheta \iota \kappa \lambda \mu \nu \xi \pi \rho
-    \varrho \sigma \varsigma \tau \upsilon \phi \varphi \chi \psi \omega
-    \Gamma \Delta \Theta \Lambda \Xi \Pi \Sigma \Upsilon \Phi \Psi \Omega"""
-)
 STYLED = [rf"\mathbb{{{letter}}}" for letter in ascii_uppercase] + [rf"\mathcal{{{letter}}}" for letter in "ABDFHLMNOP"]
 LETTERS = [*ascii_lowercase, *ascii_uppercase, *GREEK, *STYLED]
 LETTERS += _listed(r"\partial \nabla \emptyset \hbar \ell \aleph \Re \wp \infty")
 OPERATORS = _listed(
-    r"+ - \times \div \pm \mp \cdot * / \backslash \circ \bullet \star \oplus \otimes \odot \ominus \cap \cup \wedge \vee"
+    r"""+ - \times \div \pm \mp \cdot * / \backslash \circ \bullet \star \oplus \otimes \odot \ominus \cap \cup \wedge
+    \vee"""
 )
 COMPARISONS = _listed(
     r"""= \neq < > \leq \geq \ll \gg \approx \sim \simeq \cong \equiv \propto \in \notin \ni \subset \supset \subseteq
@@ -75,7 +69,7 @@ _LIKE = {
     (r"\int", 1.0): r"\oint",
     ("1", 0.75): r"\prime",
 }
-LIKE = {label: (("2", 1.0)) for label in LABELS} | {
+LIKE = dict.fromkeys(LABELS, ("2", 1.0)) | {
     label: model
     for model, labels in _LIKE.items()
     for label in (model[0], *labels.split())
