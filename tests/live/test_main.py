@@ -1,0 +1,35 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import inkrec
+
+WITH_FAKE = "import sys, fake_domain, inkrec.cli; fake_domain.install(); inkrec.cli.main(sys.argv[1:])"
+
+
+def test_the_module_runs_and_loads_no_heavy_library():
+    run = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "inkrec", "--version"], capture_output=True, text=True
+    )
+    imported = {line.rpartition("| ")[2].strip() for line in run.stderr.splitlines()}
+    assert run.stdout.startswith("inkrec 0.") and "numpy" in imported
+    assert not imported & {"scipy", "sklearn", "torch", "sympy", "pygame", "onnxruntime", "fastapi", "distributed"}
+
+
+def test_a_missing_extra_is_named(cli, monkeypatch, tmp_path, fake_math):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    inkrec.save(path := tmp_path / "a.inkml", inkrec.Ink())
+    assert 'pip install "inkrec[dask]"' in cli("recognize", path, "--scheduler", "cluster").err
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_closed_pipe_ends_the_run_quietly(tmp_path, pytestconfig, jobs):
+    (path := tmp_path / "a.jsonl").write_text((json.dumps({"strokes": [[[1, 2]]]}) + "\n") * 5000)
+    command = [sys.executable, "-c", WITH_FAKE, "recognize", path, "--format", "jsonl", "--jobs", jobs]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=pytestconfig.rootpath / "tests", **pipes) as process:
+        assert json.loads(process.stdout.readline())["text"] == "1"
+        process.stdout.close()
+        assert process.stderr.read() == b""
