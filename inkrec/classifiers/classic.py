@@ -9,16 +9,14 @@ import numpy as np
 
 from inkrec.classifiers.base import Classifier, Group, RelationCosts
 from inkrec.classifiers.isolated import SymbolModel
-from inkrec.classifiers.layout import RELATIONS, Layout, shapes_of, whole_features
+from inkrec.classifiers.layout import PLACE_WEIGHT, RELATIONS, Layout, shapes_of, whole_features
 from inkrec.features.drawings import sample
 from inkrec.features.layout import Region, coarse_paths
 from inkrec.ink import Array, Stroke
 
 CACHED_GROUPS = 4096
-SHAPE_FLOOR = 1e-5  # no shape rules a label out: magnified, a dot can look like anything
-PLACE_WEIGHT = 0.8
-PRIOR_DISCOUNT = 0.7  # shape and place both know how common a label is
-WHOLE_WEIGHT = 1.0
+SHAPE_FLOOR = 1e-4  # no shape rules a label out: magnified, a dot can look like anything
+WHOLE_WEIGHT = 1.5  # of the odds against a group being one whole symbol
 
 
 class ClassicClassifier:
@@ -39,7 +37,7 @@ class ClassicClassifier:
         """(groups, labels), as log ratios. A label that the layout never saw fits as well as the average does."""
         logits = self.layout.places.logits(context)
         logs = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-        ratios = logs - PRIOR_DISCOUNT * self.layout.log_priors
+        ratios = logs - self.layout.log_priors
         return np.where(self._columns >= 0, ratios[:, self._columns], (np.exp(logs) * ratios).sum(axis=1)[:, None])
 
 

@@ -19,6 +19,8 @@ FILE = "layout.npz"
 RELATIONS = ("right", "sup", "sub", "above", "below", "inside")
 UNRELATED = -20.0  # the log odds of what was too unlikely to look at
 LINKED_NEIGHBOURS = 40  # of a group, that may be its parent or child
+LATE_ROOT = -12.0  # the log odds of having no parent, for a group with ink before it; 0 for one at the left edge
+PLACE_WEIGHT = 0.7  # of size and neighbours, beside the shape, in a label's score
 PERCEPTRONS = ("pairs", "wholes", "places", "links")
 
 
@@ -43,17 +45,19 @@ class Layout:
         return odds
 
     def relation_costs(self, region: Region, members: Array, shapes: Array) -> RelationCosts:
-        context = region.context(region.group_boxes(members), members)
+        boxes = region.group_boxes(members)
+        context = region.context(boxes, members)
         hints = class_beliefs(self.styles, shapes, self.places.logits(context) - self.log_priors) @ self.hints
         parents, children = linkable(region, members)
         odds = np.full((len(RELATIONS), len(members), len(members)), UNRELATED, np.float32)
         if len(parents):
             found = self.links.log_odds(region.link_features(members, hints, parents, children))
             odds[:, parents, children] = np.maximum(found, UNRELATED).T
+        root = LATE_ROOT * np.minimum(boxes[:, 0], 1)
         # Both ends have a say, at half weight each: the child among parents, the parent among children.
-        best_parent, best_child = np.maximum(odds.max(axis=(0, 1)), ROOT), np.maximum(odds.max(axis=2), CHILDLESS)
+        best_parent, best_child = np.maximum(odds.max(axis=(0, 1)), root), np.maximum(odds.max(axis=2), 0)
         link = (best_parent + best_child[..., None]) / 2 - odds
-        return RelationCosts(link, (best_child - CHILDLESS) / 2, (best_parent - ROOT) / 2)
+        return RelationCosts(link, best_child / 2, (best_parent - root) / 2)
 
     def save(self, folder: Path, source: str) -> None:
         """`source` tells what the layout was fitted on."""
@@ -71,9 +75,6 @@ class Layout:
         return load_arrays(folder / FILE, build)
 
 
-ROOT = CHILDLESS = 0.0
-
-
 def shapes_of(styles: Styles, clouds: Clouds) -> Array:
     """A drawing's place among the styles, then how close the nearest is."""
     embedded = styles.embed(clouds)
@@ -88,7 +89,8 @@ def whole_features(shapes: Array, context: Array, members: Array) -> Array:
 def class_beliefs(styles: Styles, shapes: Array, fit_of_place: Array) -> Array:
     """(groups, labels): probabilities from the first look at each shape and from its place."""
     logs = (
-        styles.log_probabilities(styles.biases + ROUGH_WEIGHT * styles.closeness(shapes[:, :-1])) + 0.7 * fit_of_place
+        styles.log_probabilities(styles.biases + ROUGH_WEIGHT * styles.closeness(shapes[:, :-1]))
+        + PLACE_WEIGHT * fit_of_place
     )
     odds = np.exp(logs - logs.max(axis=1, keepdims=True))
     return odds / odds.sum(axis=1, keepdims=True)

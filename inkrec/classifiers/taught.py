@@ -121,7 +121,7 @@ class _TaughtEvidence:
 
     def _candidates(self) -> list[Group]:
         """Groups of about a template's stroke count: written in a row, or nearest to one another."""
-        gaps = remoteness(self._boxes) / self._scale
+        gaps = remoteness(self._boxes)
         found = set()
         for first, nearest in enumerate(gaps.argsort(axis=1, kind="stable").tolist()):
             for size in self._lessons.sizes:
@@ -130,11 +130,26 @@ class _TaughtEvidence:
                 if first + size <= len(gaps):
                     found.add(tuple(range(first, first + size)))
         np.fill_diagonal(gaps, np.inf)
-        return [group for group in sorted(found) if gaps[np.ix_(group, group)].min(axis=1).max() < WIDEST_GAP]
+        widest = WIDEST_GAP * self._scale
+        return [group for group in sorted(found) if gaps[np.ix_(group, group)].min(axis=1).max() < widest]
 
     def _bonuses(self, group: Group) -> dict[str, float]:
         drawing = tuple(self._strokes[position] for position in group)
-        return self._lessons.bonuses(drawing, size_of(drawing) <= DOT_SIZE * self._scale)
+        bonuses = self._lessons.bonuses(drawing, size_of(drawing) <= DOT_SIZE * self._scale)
+        return {} if bonuses and len(group) > 1 and self._is_half_a_fraction(group) else bonuses
+
+    def _is_half_a_fraction(self, group: Group) -> bool:
+        """A 1 over a bar looks like a taught "⊥", but for the ink on the other side of the bar."""
+        left, top, right, bottom = self._boxes.T
+        width, middle, level = right - left, (left + right) / 2, (top + bottom) / 2
+        inside = np.isin(np.arange(len(left)), group)
+        for bar in np.flatnonzero(inside & (bottom - top < 0.25 * width)):
+            spanned = (left[bar] < middle) & (middle < right[bar]) & (width < width[bar])
+            near = np.maximum(top - bottom[bar], top[bar] - bottom) < WIDEST_GAP * self._scale
+            for side in (level < level[bar], level > level[bar]):
+                if not (inside & side).any() and (spanned & near & side).any():
+                    return True
+        return False
 
     def _lead(self, group: Group) -> float:
         """By how much the best match outweighs a sure base classifier."""

@@ -79,8 +79,9 @@ def sample(drawings: Sequence[Drawing], directed: bool = False) -> Clouds:
     distances = np.abs(steps)
     lengths = np.add.reduceat(distances, first)
     inked = np.add.reduceat(lengths, opening)
-    centres = np.where(lengths > 0, np.add.reduceat((path + steps / 2) * distances, first), path[first])
-    centres /= np.where(lengths > 0, lengths, 1)
+    moving = lengths > 1e-100
+    centres = np.where(moving, np.add.reduceat((path + steps / 2) * distances, first), path[first])
+    centres /= np.where(moving, lengths, 1)
     order = np.lexsort((lengths, (centres * ORDER).real.round(9), owner))
 
     shares = np.maximum(lengths, SHORTEST_STROKE * inked[owner] + 1e-9)[order]

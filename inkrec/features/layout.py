@@ -32,9 +32,10 @@ class Region:
 
     def __init__(self, strokes: Sequence[Stroke], paths: Array, shapes: Array) -> None:
         boxes = np.array([stroke.box for stroke in strokes])
-        corner, scale = boxes[:, :2].min(axis=0), ink_scale(boxes)
-        self.boxes = np.minimum((boxes - np.tile(corner, 2)) / scale, 1e6).astype(np.float32)
-        self.paths = np.minimum((paths - corner) / scale, 1e6).astype(np.float32)
+        corner = boxes[:, :2].min(axis=0)
+        scale = max(ink_scale(boxes), 1e-6 * (boxes[:, 2:] - corner).max())
+        self.boxes = ((boxes - np.tile(corner, 2)) / scale).astype(np.float32)
+        self.paths = ((paths - corner) / scale).astype(np.float32)
         self.shapes = shapes
 
     def near_pairs(self) -> tuple[Array, Array]:
