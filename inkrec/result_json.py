@@ -1,4 +1,4 @@
-"""A result as plain JSON data."""
+"""A result as plain JSON data, or as text."""
 
 from typing import Any
 
@@ -17,6 +17,15 @@ def as_json(result: Result) -> dict[str, Any]:
         lines=[{"text": line.text} | _extent(line) for line in result.lines],
         problems=list(result.problems),
     )
+
+
+def exported_text(result: Result, format: str) -> str:
+    exported = result.export(format)
+    if format != "sympy":
+        return str(exported)
+    import sympy
+
+    return sympy.sstr(exported, order="none")  # to sort terms SymPy evaluates them, even a tower of powers
 
 
 def _symbol(symbol: Symbol) -> dict[str, Any]:

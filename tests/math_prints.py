@@ -11,9 +11,13 @@ from inkrec.resources import shipped_grammar
 from inkrec.training.math.vocabulary import LABELS
 
 
-def export(format, *formulas):
+def result_of(*formulas):
     lines = tuple(Line(formula, (), (0, 0, 1, 1), 1.0) for formula in formulas)
-    return Result(r" \\ ".join(formulas), lines=lines, exporters=EXPORTERS).export(format)
+    return Result(r" \\ ".join(formulas), lines=lines, exporters=EXPORTERS)
+
+
+def export(format, *formulas):
+    return result_of(*formulas).export(format)
 
 
 def printed_formulas(each, labels=LABELS):

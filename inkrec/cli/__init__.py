@@ -15,7 +15,7 @@ MODULES = {"eval": "evaluate"}  # where a module is not named after its command
 EXTRAS = {
     "demo": ("pygame", "ziamath"),
     "sympy": ("sympy",),
-    "serve": ("fastapi", "uvicorn", "websockets", "segno"),
+    "serve": ("fastapi", "uvicorn", "websockets", "segno", "psutil"),
     "hmm": ("hmmlearn",),
     "train": ("torch", "onnx", "onnxscript", "symspellpy"),
     "dask": ("dask", "distributed"),

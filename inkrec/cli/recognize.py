@@ -17,7 +17,7 @@ from inkrec.cli.archive import Jobs, Report, Scheduler, processes, protect_input
 from inkrec.cli.options import Domain, with_reader_options
 from inkrec.ink import Ink, InkError
 from inkrec.result import Result
-from inkrec.result_json import as_json
+from inkrec.result_json import as_json, exported_text
 
 
 class Printed(NamedTuple):
@@ -79,6 +79,6 @@ def _printed(format: str | None, named: bool, record: Record, ink: Ink, result: 
     notes = () if ink.strokes else ("holds no ink",)
     if format == "jsonl":
         return Printed(json.dumps({"id": ink.id, "file": str(record.file)} | as_json(result)) + "\n", notes)
-    lines = str(result.export(format) if format else result.text).splitlines() or [""]
+    lines = (exported_text(result, format) if format else result.text).splitlines() or [""]
     prefix = f"{record.name}\t" if named else ""
     return Printed("".join(f"{prefix}{line}\n" for line in lines), notes + result.problems)

@@ -1,10 +1,11 @@
 import pytest
 import sympy
-from math_prints import export, printed_formulas
+from math_prints import export, printed_formulas, result_of
 from sympy import Eq, Function, I, Matrix, Rational, Symbol, cos, pi, sin, sqrt
 from sympy.abc import a, b, n, x, y
 
 from inkrec import InkError
+from inkrec.result_json import exported_text
 
 f = Function("f")
 TOWER = "9^{9^{9^{9^{9}}}}"
@@ -68,6 +69,10 @@ def test_nothing_is_evaluated():
     assert (equation.func, equation.lhs.args) == (Eq, (1, 1))
     for formula in (r"T!<\sin T<2T", r"\sum_{i=1}^{T}|T+i|", r"f^{\prime}(T+1)", r"\begin{vmatrix} T \end{vmatrix}"):
         assert export("sympy", formula.replace("T", TOWER)).has(export("sympy", TOWER))
+
+
+def test_printing_evaluates_nothing():
+    assert exported_text(result_of(TOWER + "+1"), "sympy") == "9**(9**(9**(9**9))) + 1"
 
 
 def test_text_is_a_name_and_never_code():
