@@ -42,6 +42,12 @@ def count(place: Place, least: float, most: float = math.inf) -> float:
 
 
 @constraint
+def as_many(one: Place, other: Place) -> float:
+    """Two repetitions should have the same number of elements."""
+    return -2.5 * min(2, abs(one.item.repeats - other.item.repeats))
+
+
+@constraint
 def whole(place: Place) -> float:
     """It leaves no piece of its strokes to anything else."""
     return -math.inf if any(primitive.strokes_mask & ~place.item.mask for primitive in primitives(place)) else 0.0

@@ -49,6 +49,10 @@ class Item:
             return elements
         return [part for part in self.parts if part.mask & self.mask]
 
+    def joined(self, separator: str) -> str:
+        """`text`, with a separator between the elements of a repetition."""
+        return separator.join(element.text for element in self.consumed()) if separator and self.repeats else self.text
+
     def part(self, name: str) -> "Item | None":
         """The part of that name, looked for through rules of one part too."""
         for declared, part in zip(self.rule.parts if self.rule else (), self.parts, strict=True):

@@ -32,6 +32,10 @@ _GRAFTS = (
     "e^{#}",
     "x^{#}#",
     "a_{#}#",
+    "2^{x^{#}}#",
+    "a^{2^{2^{#}}}",
+    r"e^{-\frac{#}{#}}",
+    r"(#)^{\frac{1}{#}}#",
     "#=#",
     "(#)^{#}",
     r"\sqrt[#]{#}",
@@ -75,7 +79,7 @@ class Composer:
         if not self._can_typeset or random.random() < 0.42:
             return self._varied(random, setter)
         source = random.choices(
-            (self._from_language, self._school, self._matrix, self._rare, self._graft), (50, 20, 4, 19, 7)
+            (self._from_language, self._school, self._matrix, self._rare, self._graft), (48, 20, 7, 17, 8)
         )[0]
         return setter.row(source(random, setter)).marks
 

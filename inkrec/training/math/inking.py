@@ -106,9 +106,9 @@ def _sampled(
     grid = (on_some(0.12, 0.015, 0.06) + 1e-6)[stroke_of, None]
     xy = np.round(xy / grid) * grid
 
-    stride = np.minimum(1 + on_some(0.2, 1, 4).astype(int), np.maximum(1, sizes // 4))
+    stride = np.minimum(1 + on_some(0.2, 1, 4).astype(int), np.maximum(1, sizes // 3))
     keep = (np.arange(len(xy)) - first[stroke_of]) % stride[stroke_of] == 0
-    keep[last] |= (random.random(len(sizes)) < 0.7) | (sizes < 10)
+    keep[last] |= (random.random(len(sizes)) < 0.7) | (sizes < 8)
     return xy[keep], np.bincount(stroke_of[keep])
 
 

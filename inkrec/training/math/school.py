@@ -49,7 +49,7 @@ def matrix_formula(random: Random) -> str:
         )
 
     def grid(name: str, columns: int) -> str:
-        lines = (" & ".join(cell() for _ in range(columns)) for _ in range(random.choice((2, 2, 3))))
+        lines = (" & ".join(cell() for _ in range(columns)) for _ in range(random.choice((2, 2, 2, 3, 3, 4))))
         return rf"\begin{{{name}}}" + r" \\ ".join(lines) + rf"\end{{{name}}}"
 
     entries = random.choice(
@@ -79,6 +79,6 @@ def matrix_formula(random: Random) -> str:
     before = random.choice(("", "", "", "A=", "M=", r"\det", r"\vec{v}=", grid(name, 2) + random.choice(" +=")))
     return (
         before
-        + grid(name, random.choice((1, 2, 2, 2, 3, 3)))
+        + grid(name, random.choice((1, 2, 2, 2, 3, 3, 4)))
         + random.choice(("", "", "", "", "=" + cell(), "^{T}", "^{-1}"))
     )
