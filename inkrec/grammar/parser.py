@@ -212,7 +212,9 @@ class _Chart:
         rivals = [item for item in kept if item.mask == mask]
         if len(rivals) >= self._search.rivals:
             return None
-        text = "".join([piece if isinstance(piece, str) else parts[piece.part].joined(piece.separator) for piece in rule.template])
+        text = "".join(
+            [piece if isinstance(piece, str) else parts[piece.part].joined(piece.separator) for piece in rule.template]
+        )
         if any(item.text == text and item.tail is tail and item.referred == referred for item in rivals):
             return None
         return Item(rule.name, mask, cost, head, tail, text, rule, tuple(parts), referred, repeats)
