@@ -29,8 +29,8 @@ class FormulaReader:
     grammar: Grammar
     language: LanguageModel
     alphabet: Collection[str] | None = None
-    pruning: Pruning = Pruning(worst_link=6.0)
-    search: Search = Search(margin=3.5)
+    pruning: Pruning = Pruning(grouping_weight=1.2, worst_link=6.0)
+    search: Search = Search(margin=3.5, work=80)
     weights: Weights = Weights()
     calibration: Calibration = Calibration()
 
