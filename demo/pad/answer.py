@@ -14,7 +14,7 @@ class Plot:
 
 @dataclass(frozen=True)
 class Answer:
-    latex: str = ""  # the value, exact and in decimals, to follow the formula's last "="
+    latex: str = ""  # the value, exact and in decimals, in place of the formula's last "="
     short: str = ""  # one form of it, to write on the paper
     note: str = ""  # why there is no value
     plot: Plot | None = None

@@ -1,5 +1,6 @@
 """The window and its event loop."""
 
+import gc
 import os
 import sys
 import warnings
@@ -22,6 +23,8 @@ from .window import Pad
 
 FRAME = 1 / 60
 IDLE_FRAME = 0.25  # seconds; hints appear and notices go
+PAUSE = 5.0  # seconds without events, after which nobody notices a full garbage collection
+COLLECTION_THRESHOLDS = (700, 10, 500)  # put those off until then: on a full page one takes several frames
 SWITCH_INTERVAL = 0.0005  # at Python's 5 ms, each SDL call would wait that long for the recognizer's thread
 
 
@@ -61,7 +64,7 @@ def replaying(inks: Sequence[Ink], domain: str = "math", speed: float = 1.0, **o
 @contextmanager
 def window() -> Iterator[pygame.Surface]:
     os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")  # or the first stroke would only focus the window
-    interval = sys.getswitchinterval()
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     try:
         pygame.font.init()
         try:
@@ -76,27 +79,31 @@ def window() -> Iterator[pygame.Surface]:
         pygame.display.set_icon(paint.icon("pen", theme.ACCENT, 64))
         pygame.key.set_repeat(400, 50)
         sys.setswitchinterval(SWITCH_INTERVAL)
+        gc.set_threshold(*COLLECTION_THRESHOLDS)
         screen = pygame.display.set_mode(fitting, pygame.RESIZABLE)
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # no other way to this setting
             pygame.Window.from_display_module().minimum_size = theme.SMALLEST_WINDOW
         yield screen
     finally:
         sys.setswitchinterval(interval)
+        gc.set_threshold(*thresholds)
         pygame.display.quit()
 
 
 def run(pad: Pad) -> None:
-    last = monotonic()
+    last = last_event = monotonic()
     while pad.running:
         start = monotonic()
         frame(pad, min(start - last, 0.1))
         last = start
+        if start > last_event + PAUSE and not pad.busy and gc.get_count()[2]:
+            gc.collect()
         # Events are taken as they come, not once a frame: pygame gives them no time of their own.
         due = start + (FRAME if pad.busy else IDLE_FRAME)
         while (event := pygame.event.wait(max(1, int((due - monotonic()) * 1000)))).type != pygame.NOEVENT:
             for each in (event, *pygame.event.get()):
                 pad.handle(each)
-            due = min(due, start + FRAME)
+            last_event, due = start, min(due, start + FRAME)
             if monotonic() >= due:
                 break
 

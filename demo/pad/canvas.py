@@ -109,11 +109,9 @@ class Canvas:
         if self.inspecting or not strokes.keys() >= set(line.strokes):
             return
         rect = self.camera.rect(line.box)
-        size = 4 * max(
-            2, min(round(ink_scale(np.array([strokes[k].box for k in line.strokes])) * self.camera.scale / 3), 30)
-        )
-        bars = sorted((strokes[key].box for key in line.strokes), key=lambda box: box[2])[-2:]
-        start = (rect.right + size * 0.4, self.camera.rect(enclosing(bars)).centery)
+        boxes = sorted((strokes[key].box for key in line.strokes), key=lambda box: box[2])
+        size = 4 * max(2, min(round(0.35 * ink_scale(np.array(boxes)) * self.camera.scale), 30))  # few sizes to typeset
+        start = (rect.right + size * 0.4, self.camera.rect(enclosing(boxes[-2:])).centery)
         if rect.colliderect(self.view) and (image := typesetter.picture(latex, size, theme.ACCENT)):
             screen.set_clip(self.view)
             paint.place(screen, image, midleft=start)

@@ -23,12 +23,14 @@ class Mark(NamedTuple):
     stroke: Stroke
     colour: str = theme.INK
     width: float = PEN_WIDTH
-    style: Literal["ink", "exact", "points", "primitives"] = "ink"
+    style: Literal["ink", "exact", "dashed", "points", "primitives"] = "ink"
 
     def sprite(self, camera: Camera, clip: Rect) -> Sprite | None:
         """The part of the mark that lies within `clip`."""
         width = thickness(self.width, camera)
-        margin = 2 * (int(width) + 2 if self.style in ("ink", "exact") else int(thickness(WIDEST, camera) / 2))
+        margin = 2 * (
+            int(width) + 2 if self.style in ("ink", "exact", "dashed") else int(thickness(WIDEST, camera) / 2)
+        )
         rect = camera.rect(self.stroke.box).inflate(margin, margin).clip(clip)
         if not rect:
             return None
@@ -42,7 +44,8 @@ class Mark(NamedTuple):
         elif self.style == "primitives":
             body = anatomy.primitives(self.stroke, project, width)
         else:
-            body = paint.stroked(_curve(points) if self.style == "ink" else paint.polyline(points), self.colour, width)
+            path = _curve(points) if self.style == "ink" else paint.polyline(points)
+            body = paint.stroked(path, self.colour, width, dashed=self.style == "dashed")
         return paint.picture(rect.size, body), rect
 
 

@@ -1,15 +1,16 @@
 """How the pad speaks of each domain."""
 
+import re
 from typing import NamedTuple
 
 from inkrec import Result
+from inkrec.domains.math.exports.symbols import character
+from inkrec.domains.math.latex import ACCENTS, FUNCTIONS
 
 _FORMAT_NAMES = {"latex": "LaTeX", "mathml": "MathML", "sympy": "SymPy", "svg": "SVG", "dot": "Graphviz DOT"}
 _FORMAT_NAMES |= {"text": "Plain text", "json": "JSON", "tikz": "TikZ", "drawio": "draw.io", "csv": "CSV"}
-_SHOWN_AS = {r"\sqrt": r"\sqrt{\square}"} | {
-    accent: accent + r"{\square}"
-    for accent in (r"\hat", r"\vec", r"\dot", r"\ddot", r"\tilde", r"\overline", r"\underline")
-}
+_SHOWN_AS = {command: command + r"{\square}" for command in (r"\sqrt", *ACCENTS)}
+_SHOWN_AS |= {special: "\\" + special for special in "#$%&_{}"} | {"stray": ""}
 _LATEX_HINT = r"Give its LaTeX, such as x, \beta or \heartsuit."
 
 
@@ -23,10 +24,13 @@ class Notation(NamedTuple):
     teachable: bool = True
 
     def latex(self, label: str) -> str | None:
-        """What to typeset for a label."""
+        """What to typeset for a label, if anything."""
         if not self.labels_are_latex:
             return None
-        return r"\times" if label == "stray" else _SHOWN_AS.get(label, "\\" + label if label in "#$%&_{}" else label)
+        if label in _SHOWN_AS:
+            return _SHOWN_AS[label]
+        is_unknown_command = re.fullmatch(r"\\[a-zA-Z]+", label) and not character(label) and label not in FUNCTIONS
+        return None if is_unknown_command else label
 
 
 NOTATIONS = {

@@ -64,13 +64,14 @@ class Menu(Overlay):
         ui.card(rect)
         with ui.scrolling(rect.inflate(0, -12), self._scroll, height) as y:
             for section in sections:
+                indented = any(item.latex or item.icon for item in section)
                 for item in section:
-                    self._draw_item(ui, item, Rect(rect.left + 6, y, rect.width - 12, ROW))
+                    self._draw_item(ui, item, Rect(rect.left + 6, y, rect.width - 12, ROW), indented)
                     y += ROW
                 ui.screen.fill(theme.RULE, (rect.left + 1, y + 4, rect.width - 2, 1))
                 y += 9
 
-    def _draw_item(self, ui: Ui, item: Item, row: Rect) -> None:
+    def _draw_item(self, ui: Ui, item: Item, row: Rect, indented: bool) -> None:
         def choose() -> None:
             self.close()
             item.action()
@@ -85,7 +86,7 @@ class Menu(Overlay):
         detail = paint.place(
             ui.screen, paint.text(item.detail, 12, theme.MUTED), midright=(row.right - 10, row.centery)
         )
-        left = row.left + (50 if item.latex or item.icon else 14)
+        left = row.left + (50 if indented else 14)
         paint.place(ui.screen, paint.text(item.name, 14, colour, detail.left - left - 6), midleft=(left, row.centery))
 
 

@@ -25,9 +25,10 @@ def picture(size: tuple[int, int], body: str) -> Surface:
     return rasterize(f'<svg width="{size[0]}" height="{size[1]}">{body}</svg>')
 
 
-def stroked(path: str, colour: str, width: float) -> str:
+def stroked(path: str, colour: str, width: float, dashed: bool = False) -> str:
     style = f'fill="none" stroke="{colour}" stroke-width="{width:.2f}" stroke-linecap="round" stroke-linejoin="round"'
-    return f'<path d="{path}" {style}/>'
+    dashes = f'stroke-dasharray="{4 * width:.1f}"' if dashed else ""
+    return f'<path d="{path}" {style} {dashes}/>'
 
 
 def path_of(step: str, rows: Array) -> str:

@@ -101,27 +101,40 @@ class Panel:
             yield _block(cards.note(problem, theme.WARNING, width))
 
     def _formulas(self, width: int) -> Iterator[Block]:
-        result, typeset = self._sheet.result, self._typesetter.picture
-        last = max(self._sheet.strokes, default=-1)
+        result, last = self._sheet.result, max(self._sheet.strokes, default=-1)
         for line in result.lines:
             answer = self._calculator.answer(line)
-            value = typeset(answer.latex, 26, theme.ACCENT) if answer.latex else None
-            if formula := typeset(line.text, 28):
+            formula, value = self._typeset(line.text, answer.latex, width - 2 * cards.PADDING)
+            if formula:
                 parts = (formula, line.text, value, answer.note, answer.plot, width)
-                yield Block(
-                    cards.formula_height(*parts) + GAP, partial(cards.formula, *parts), line.text, last in line.strokes
-                )
-        if len(result.lines) == 1 and (
-            rivals := [rival for rival in result.alternatives[:3] if rival.confidence > 0.02]
-        ):
+                height = cards.formula_height(*parts) + GAP
+                yield Block(height, partial(cards.formula, *parts), line.text, last in line.strokes)
+        rivals = [rival for rival in result.alternatives[:3] if rival.confidence > 0.02]
+        if rivals and len(result.lines) == 1:
             yield _block(cards.note("Or perhaps", theme.MUTED, width))
             for rival in rivals:
-                yield _block(cards.candidate(typeset(rival.text, 20), "", "", rival.confidence, width), rival.text)
+                sign = self._typesetter.picture(rival.text, 20)
+                yield _block(cards.candidate(sign, "", "", rival.confidence, width), rival.text)
+
+    def _typeset(self, formula: str, value: str, room: int) -> tuple[Surface | None, Surface | None]:
+        """A value takes the place of the last "=": on the same line if it nearly fits, or else on its own."""
+        picture = self._typesetter.picture
+        if not value:
+            return picture(formula, 28), None
+        question = formula.removesuffix("=")
+        together = picture(rf"{question}\color{{{theme.ACCENT}}}{value}", 28)
+        if together is None or together.width < 1.15 * room:
+            return together, None
+        return picture(question, 28), picture(value, 28, theme.ACCENT)
 
     def _candidates(self, width: int) -> Iterator[Block]:
         for symbol in self._sheet.result.symbols:
-            for each in (Candidate(symbol.label, symbol.confidence), *symbol.alternatives):
-                sign = self._typesetter.picture(NOTATIONS["symbol"].latex(each.label) or "", 28)
+            for each in (
+                Candidate(symbol.label, symbol.confidence, getattr(symbol, "package", None)),
+                *symbol.alternatives,
+            ):
+                latex = NOTATIONS["symbol"].latex(each.label)
+                sign = self._typesetter.picture(latex, 28) if latex else None
                 package = f"package {each.package}" if each.package else ""
                 yield _block(cards.candidate(sign, each.label, package, each.confidence, width), each.label)
 

@@ -50,7 +50,10 @@ def written(sheet: Sheet, *, tidy: bool, selected: Collection[int], erasing: Col
     marks += [Mark(stroke) for key, stroke in strokes.items() if key not in faded]
     for shape in shapes:
         colour = theme.FADED if set(shape.strokes).issubset(erasing) else theme.ACCENT
-        marks += [Mark(_line(points), colour, 2.4, "exact") for points in shape.outline if points]
+        dashed = [line for part in (shape, *shape.parts) if part.label.startswith("dashed_") for line in part.outline]
+        marks += [
+            Mark(_line(line), colour, 2.4, "dashed" if line in dashed else "exact") for line in shape.outline if line
+        ]
     return Scene(marks, [Label(block.box, str(block.text), theme.ACCENT, inside=True) for block in blocks])
 
 
