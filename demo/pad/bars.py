@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from pygame import Rect
 
+from ..notation import NOTATIONS
 from . import paint, theme
 from .anatomy import KINDS
-from .notation import NOTATIONS
 from .player import Player
 from .ui import Action, Target, Ui
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from inkrec import Candidate
 
+from ..notation import NOTATIONS, format_name
 from .camera import Position
-from .notation import NOTATIONS, format_name
 from .overlays import Dialog, Item, Menu
 
 if TYPE_CHECKING:

@@ -10,9 +10,9 @@ from pygame import Rect, Surface
 
 from inkrec import Candidate, Node, Symbol
 
+from ..notation import NOTATIONS
 from . import cards, paint, scene, theme
 from .calculator import Calculator
-from .notation import NOTATIONS
 from .sheet import Sheet
 from .typeset import Typesetter
 from .ui import Scroll, Target, Ui

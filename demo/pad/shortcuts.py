@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import pygame
 from pygame import Event
 
-from .notation import NOTATIONS
+from ..notation import NOTATIONS
 from .tools import TOOLS
 from .ui import Action
 

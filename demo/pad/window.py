@@ -13,13 +13,14 @@ from pygame import Event, Rect, Surface
 
 import inkrec
 from inkrec import Ink, InkError, Stroke
+from inkrec.result_json import exported_text
 
+from ..notation import NOTATIONS, format_name
 from . import bars, choices, shortcuts, theme
 from .calculator import Calculator
 from .camera import Camera, Position
 from .canvas import Canvas
 from .file_dialogs import OpenDialog, SaveDialog
-from .notation import NOTATIONS, exported_text, format_name
 from .overlays import Overlay
 from .panel import Panel
 from .places import SAMPLES, data_folder, dated_name

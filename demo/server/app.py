@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from inkrec import InkError
 
-from ..pad.notation import NOTATIONS
+from ..notation import NOTATIONS
 from . import api
 from .guards import refusal
 from .session import Session

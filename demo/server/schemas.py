@@ -37,7 +37,7 @@ class Recognize(BaseModel):
         description="In writing order. A point is [x, y], [x, y, t] or [x, y, t, pressure], with y pointing down."
     )
     domain: str | None = Field(None, description=f"One of {', '.join(DOMAINS)}. By default the server's.")
-    format: str | None = Field(None, description="A format of the domain, such as mathml, to return as `export`.")
+    format: str | None = Field(None, description="A format of the domain, such as mathml, to return as export.")
 
 
 class Alternative(BaseModel):
@@ -80,7 +80,7 @@ class Recognized(BaseModel):
     confidence: Confidence
     alternatives: list[Alternative] = Field(description="Rival readings, best first.")
     symbols: list[Symbol] = Field(description="Each symbol with its label, strokes, box and rival labels.")
-    edges: list[Edge] = Field([], description="A diagram's connections. They index `symbols`.")
+    edges: list[Edge] = Field([], description="A diagram's connections. They index symbols.")
     lines: list[Line] = Field([], description="The formulas or lines of text on the page.")
     problems: list[str] = Field([], description="What the writer should know, such as a loose wire.")
     export: str | None = Field(None, description="The result in the format that was asked for.")
@@ -89,7 +89,7 @@ class Recognized(BaseModel):
 class MathpixRequest(BaseModel):
     model_config = ConfigDict(json_schema_extra={"examples": [{"strokes": {"strokes": _BY_AXIS}}]})
 
-    strokes: dict[str, Any] = Field(description="Holds `strokes` again, and in it `x` and `y`: a list per stroke.")
+    strokes: dict[str, Any] = Field(description="Holds strokes again, and in it x and y: a list per stroke.")
 
 
 class MathpixAnswer(BaseModel):

@@ -7,11 +7,12 @@ from typing import Any
 from inkrec import InkError, Line, Result, Symbol
 from inkrec.domains.math.exports import EXPORTERS
 
-from ..pad.notation import NOTATIONS, format_name
+from ..notation import NOTATIONS, format_name
 from .answers import text_formats
 
 _RIVAL_LABELS = 5
 _RIVAL_READINGS = 3
+_LONGEST_RIVAL = 48
 
 
 def shown(result: Result, domain: str, format: str | None, pad_ids: Mapping[int, int]) -> dict[str, Any]:
@@ -25,21 +26,29 @@ def shown(result: Result, domain: str, format: str | None, pad_ids: Mapping[int,
         "text": result.text,
         "confidence": float(result.confidence),
         "lines": lines,
-        "alternatives": [text for text in rivals if text and "\n" not in text],
+        "alternatives": [text for text in rivals if _fits_a_button(text, latex[text])],
         "symbols": symbols,
         "mathml": {text: _mathml(source) for text, source in latex.items() if source},
         "problems": list(result.problems),
     } | _exported(result, format)
 
 
+def _fits_a_button(text: str, latex: str | None) -> bool:
+    return bool(text) and "\n" not in text and (latex is not None or len(text) <= _LONGEST_RIVAL)
+
+
 def _symbol(symbol: Symbol, pad_ids: Mapping[int, int]) -> dict[str, Any]:
+    dashed = [line for part in (symbol, *symbol.parts) if part.label.startswith("dashed_") for line in part.outline]
     return {
         "label": symbol.label,
         "strokes": [pad_ids[stroke] for stroke in symbol.strokes],
         "box": list(map(float, symbol.box)),
         "confidence": round(float(symbol.confidence), 2),
         "alternatives": [rival.label for rival in symbol.alternatives[:_RIVAL_LABELS]],
-        "outline": [[(round(float(x), 1), round(float(y), 1)) for x, y in line] for line in symbol.outline],
+        "outline": [
+            {"points": [(round(float(x), 1), round(float(y), 1)) for x, y in line], "dashed": line in dashed}
+            for line in symbol.outline
+        ],
     }
 
 

@@ -93,7 +93,7 @@ export class Page {
   }
 
   #store() {
-    const { domain, format } = this;
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify({ version: STORAGE_VERSION, domain, format, state: this.#state }));
+    const stored = { version: STORAGE_VERSION, domain: this.domain, format: this.format, state: this.#state };
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(stored));
   }
 }

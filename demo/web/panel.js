@@ -3,10 +3,11 @@
 import { byId, element } from "./dom.js";
 
 const TOAST_MILLISECONDS = 2500;
-const SMALLEST_MATH_PIXELS = 15;
+const SMALLEST_PIXELS = 17;
 const RIVAL_COPIED = "Copied that reading. Use Correct to change the result.";
 
 let toastTimer;
+addEventListener("resize", fitReading);
 
 export function toast(message) {
   Object.assign(byId("toast"), { textContent: message, hidden: false });
@@ -27,8 +28,8 @@ export function typeset(text, result) {
 export function showResult(result, notation) {
   const line = (text) => (notation.labels_are_latex ? typeset(text, result) : element("p", {}, text));
   const isCode = result.lines.length === 1 && result.text.includes("\n");
-  byId("reading").replaceChildren(...(isCode ? [element("pre", {}, result.text)] : result.lines.map(line)));
-  fitReading();
+  byId("reading").replaceChildren(...(isCode ? [element("pre", {}, result.export)] : result.lines.map(line)));
+  byId("source").hidden = isCode; // it would say the same
   byId("problems").replaceChildren(...result.problems.map((problem) => element("li", {}, problem)));
   byId("rivals").hidden = !result.alternatives.length;
   byId("rival-readings").replaceChildren(
@@ -44,6 +45,7 @@ export function showResult(result, notation) {
   format.value = result.format;
   byId("source").value = result.text && result.export;
   byId("copy").disabled = !byId("source").value;
+  fitReading();
 }
 
 function fitReading() {
@@ -51,7 +53,7 @@ function fitReading() {
   reading.style.fontSize = "";
   const share = Math.min(reading.clientWidth / reading.scrollWidth, reading.clientHeight / reading.scrollHeight);
   const pixels = parseFloat(getComputedStyle(reading).fontSize);
-  if (share < 1) reading.style.fontSize = `${Math.max(SMALLEST_MATH_PIXELS, pixels * share * 0.94)}px`;
+  if (share < 1) reading.style.fontSize = `${Math.max(SMALLEST_PIXELS, pixels * share * 0.94)}px`;
 }
 
 // navigator.clipboard does not exist on plain HTTP, which is how a tablet reaches the server.

@@ -107,7 +107,7 @@ export class Paper {
   }
 
   #cleared(canvas) {
-    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => Math.round(size * devicePixelRatio));
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((css) => Math.round(css * devicePixelRatio));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const context = canvas.getContext("2d");
     context.resetTransform();
@@ -130,9 +130,12 @@ export class Paper {
     for (const stroke of strokes) if (haloes.has(stroke.id)) fill(context, halo(stroke), haloes.get(stroke.id));
     for (const stroke of strokes) fill(context, shape(stroke), faded.has(stroke.id) ? "faded" : "ink");
     Object.assign(context, { strokeStyle: colour("accent"), lineWidth: 2.5, lineCap: "round", lineJoin: "round" });
-    context.beginPath();
-    for (const line of outlines) line.forEach(([x, y], i) => (i ? context.lineTo(x, y) : context.moveTo(x, y)));
-    context.stroke();
+    for (const { points, dashed } of outlines) {
+      context.setLineDash(dashed ? [9, 9] : []);
+      context.beginPath();
+      for (const [x, y] of points) context.lineTo(x, y);
+      context.stroke();
+    }
   }
 
   #drawGrid(context) {

@@ -43,7 +43,7 @@ export function shapeOf(points, margin = 0) {
 
 export function boxOf(points) {
   return points.reduce(
-    ([left, top, right, bottom], [x, y]) => [Math.min(left, x), Math.min(top, y), Math.max(right, x), Math.max(bottom, y)],
+    (box, [x, y]) => [Math.min(box[0], x), Math.min(box[1], y), Math.max(box[2], x), Math.max(box[3], y)],
     [Infinity, Infinity, -Infinity, -Infinity],
   );
 }

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from inkrec import Line, Result
 from inkrec.domains.math.exports import EXPORTERS
+from inkrec.result_json import exported_text
 from inkrec_demo.pad.answer import sides
 from inkrec_demo.pad.calculator import OVERRUN, Calculator
 from inkrec_demo.pad.evaluate import answer
-from inkrec_demo.pad.notation import exported_text
 
 
 def answered(page):

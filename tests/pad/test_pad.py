@@ -11,9 +11,9 @@ import inkrec
 import inkrec.domains.text
 from inkrec import Ink, InkError
 from inkrec.domains import DOMAINS
+from inkrec_demo.notation import NOTATIONS
 from inkrec_demo.pad import canvas, theme
 from inkrec_demo.pad.anatomy import KINDS
-from inkrec_demo.pad.notation import NOTATIONS
 from inkrec_demo.pad.recovery import Recovery
 
 DASH, BAR = ((200, 200), (230, 200), (260, 200)), ((300, 170), (300, 200), (300, 230))

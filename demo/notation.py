@@ -1,9 +1,8 @@
-"""How the pad speaks of each domain."""
+"""How both pads speak of each domain."""
 
 import re
 from typing import NamedTuple
 
-from inkrec import Result
 from inkrec.domains.math.exports.symbols import character
 from inkrec.domains.math.latex import ACCENTS, FUNCTIONS
 
@@ -57,15 +56,6 @@ NOTATIONS = {
         False,
     ),
 }
-
-
-def exported_text(result: Result, format: str) -> str:
-    exported = result.export(format)
-    if format != "sympy":
-        return str(exported)
-    import sympy
-
-    return sympy.sstr(exported, order="none")  # to sort terms SymPy evaluates them, even a tower of powers
 
 
 def format_name(format: str) -> str:
