@@ -56,7 +56,7 @@ def whole(place: Place) -> float:
 @constraint
 def drawn_as(place: Place, role: str, other_role: str = "") -> float:
     """By the learnt roles of its strokes. A stroke whose role was not judged may have any."""
-    strokes = {mask: costs for primitive in primitives(place) for mask, costs in primitive.roles}
+    strokes = {mask: costs for primitive in primitives(place) for mask, costs in primitive.roles if costs}
     return -sum([min(costs.get(role, math.inf), costs.get(other_role, math.inf)) for costs in strokes.values()])
 
 

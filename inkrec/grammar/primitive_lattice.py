@@ -33,7 +33,7 @@ def primitive_lattice(
         spans, own = unsplit(stroke) if position in whole else split(stroke)
         shift = len(pieces)
         of_stroke = own[0].mask << shift
-        own_roles = ((of_stroke, roles[position]),) if roles else ()
+        own_roles = ((of_stroke, roles[position] if roles else {}),)
         primitives += [replace(p, mask=p.mask << shift, strokes_mask=of_stroke, roles=own_roles) for p in own]
         pieces += [Piece(position, span) for span in spans]
     groupings = [grouping for found in primitives + merged(primitives) for grouping in _groupings(found, grammar)]

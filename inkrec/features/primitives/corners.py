@@ -43,8 +43,8 @@ def trace(stroke: Stroke, split: bool = True) -> Trace:
     cuts, odds, reverses = np.array([0, count - 1]), np.zeros(2), np.zeros(2, bool)
     if split and size:
         narrow, wide = _turns(points, _NARROW), _turns(points, _WIDE)
-        # A corner turns as much between short arms as between long ones; a curve turns in proportion.
-        sharpness = narrow - 0.5 * np.maximum(wide - narrow, 0)
+        # A corner turns as much between short arms as between long ones; a curve turns more, and a jog less.
+        sharpness = np.minimum(narrow, 1.3 * wide + 8) - 0.5 * np.maximum(wide - narrow, 0)
         slowing = _slowing(stroke, along, wanted)
         cuts = _with_bulges(points, _peaks(narrow + slowing, sharpness), size)
         odds, reverses = (sharpness + slowing - _EVEN_ODDS)[cuts] / _DOUBT, narrow[cuts] > _REVERSAL

@@ -52,5 +52,17 @@ def strung(dashes: Sequence[Stroke]) -> Stroke:
     along = ((paths[:, 2] - paths[:, 0]) * onward.conj()).real
     paths = np.where(along[:, None] < 0, paths[:, ::-1], paths)
     is_dot = np.abs(along) < 0.06 * np.abs(onward) ** 2  # too short, or too far across the chain, to have a direction
-    points = np.where(is_dot[:, None], middles[:, None], paths).ravel()
+    paths = np.where(is_dot[:, None], middles[:, None], paths)
+    points = np.concatenate([paths, np.append(_corners(paths[:-1], paths[1:]), paths[-1, 2])[:, None]], axis=1).ravel()
     return Stroke(np.stack([points.real, points.imag], axis=1))
+
+
+def _corners(ones: Array, others: Array) -> Array:
+    """Where each two dashes would meet, if the gap between them cuts off a corner; else the gap's middle."""
+    end, start = ones[:, 2], others[:, 0]
+    way, other_way, gap = end - ones[:, 1], others[:, 1] - start, start - end
+    turn = way.conj() * other_way
+    sharp = np.abs(turn.imag) > 0.85 * np.abs(turn)
+    crossing = end + way * (gap.conj() * other_way).imag / np.where(sharp, turn.imag, 1)
+    middle = end + gap / 2
+    return np.where(sharp & (np.abs(crossing - middle) < 0.7 * np.abs(gap)), crossing, middle)

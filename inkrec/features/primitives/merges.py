@@ -9,8 +9,9 @@ from inkrec.ink import Array
 
 _GOOD = 3.0  # only primitives that cost less are merged
 _MERGING = 0.8
+_WORST_MERGE = 5.0
 _ROUNDS = 3
-_MOST = 60  # merges kept in a round
+_MOST = 24  # merges kept in a round
 
 
 def merged(primitives: list[Primitive]) -> list[Primitive]:
@@ -45,6 +46,8 @@ def _merged_lines(ones: list[Primitive], others: list[Primitive], known: set[int
     costs = (
         (aside / np.where(gap < -0.5, 0.045, 0.1)) ** 2 + (skew / 0.3) ** 2 + (np.maximum(gap, 0) / extent / 0.1) ** 2
     )
+    # The pen may go over any line again, but it carries one on only from where a stroke ends.
+    costs[(gap > -0.5) & ~np.outer([_is_outer(one) for one in ones], [_is_outer(other) for other in others])] = np.inf
     pairs = [
         (costs[row, column] + _MERGING + ones[row].costs["line"] + others[column].costs["line"], row, column)
         for row, column in np.argwhere(costs < 4).tolist()
@@ -53,10 +56,14 @@ def _merged_lines(ones: list[Primitive], others: list[Primitive], known: set[int
     found: list[Primitive] = []
     for cost, row, column in sorted(pairs):
         one, other = ones[row], others[column]
-        if cost < WORST and one.mask | other.mask not in known and len(found) < _MOST:
+        if cost < _WORST_MERGE and one.mask | other.mask not in known and len(found) < _MOST:
             known.add(one.mask | other.mask)
             found.append(_joined_line(one, other, float(cost)))
     return found
+
+
+def _is_outer(line: Primitive) -> bool:
+    return any(line.mask & (mask & -mask | 1 << (mask.bit_length() - 1)) for mask, _ in line.roles)
 
 
 def _joined_line(one: Primitive, other: Primitive, cost: float) -> Primitive:

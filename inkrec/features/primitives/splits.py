@@ -1,5 +1,6 @@
 """All the primitives that one stroke may hold: every run of its pieces is tried, so rival splits stay open."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,6 +13,7 @@ from inkrec.ink import Stroke
 
 _HOOK = 0.13  # an end piece of this share of the stroke's size costs 1 to ignore
 _WORST_HOOK = 4.5
+_PRIMITIVE, _MARGIN = 0.8, 2.8  # in pruning: the cost of one more primitive, and how much worse a rival may be
 
 
 class Split(NamedTuple):
@@ -59,7 +61,29 @@ def _open_runs(traced: Trace) -> list[Primitive]:
     found = fit_open(sample(traced.points, cuts[first], cuts[last]), masks, traced.size, bent, kinked)
     for hook, beside, cost in _hooks(traced):
         found = _cheapest(found + [_hooked(run, hook, cost) for run in found if run.mask & (hook | beside) == beside])
+    lines, curves = _in_good_splits(found, pieces, ("line",)), _in_good_splits(found, pieces, ("line", "arc", "curve"))
+    for run in found:
+        run.costs = {
+            label: cost for label, cost in run.costs.items() if (run, label) in lines or (run, label) in curves
+        }
     return [run for run in found if run.costs]
+
+
+def _in_good_splits(runs: list[Primitive], pieces: int, labels: tuple[str, ...]) -> set[tuple[Primitive, str]]:
+    """The readings on some way through the stroke that is nearly the cheapest: forward-backward pruning."""
+    steps = [
+        ((run.mask & -run.mask).bit_length() - 1, run.mask.bit_length(), cost + _PRIMITIVE, (run, label))
+        for run in runs
+        for label, cost in run.costs.items()
+        if label in labels
+    ]
+    steps.sort(key=lambda step: step[0])
+    before, after = [0.0] + [math.inf] * pieces, [math.inf] * pieces + [0.0]
+    for first, last, cost, _ in steps:
+        before[last] = min(before[last], before[first] + cost)
+    for first, last, cost, _ in reversed(steps):
+        after[first] = min(after[first], after[last] + cost)
+    return {reading for first, last, cost, reading in steps if before[first] + cost + after[last] < after[0] + _MARGIN}
 
 
 def _hooks(traced: Trace) -> list[tuple[int, int, float]]:

@@ -1,0 +1,145 @@
+"""Made-up figures, from ruler-straight to careless, for the forms and habits that the data lacks."""
+
+import math
+
+import numpy as np
+from numpy.random import Generator
+
+from inkrec.classifiers.roles import ANGULAR, CONNECTOR, DASH, HEAD, ROUND, WRITING
+from inkrec.features.primitives.fits import evenly
+from inkrec.ink import Array
+
+Figure = list[tuple[Array, int]]  # strokes with their roles, about one unit across
+
+_POINTS = 120
+
+
+def figure(random: Generator) -> Figure:
+    maker = random.choice(6, p=[0.34, 0.12, 0.08, 0.27, 0.1, 0.09])
+    strokes = (_polygon, _ellipse, _line, _arrow, _dashed, _scribble)[maker](random)
+    turn = np.exp(1j * random.choice([0, math.pi / 2, math.pi, -math.pi / 2, *random.uniform(0, math.tau, 3)]))
+    care = random.choice([0, 0.3, 1, 1.5])
+    if strokes[0][1] != DASH and random.random() < 0.3:
+        strokes = [strokes[number] for number in random.permutation(len(strokes))]
+    return [(_wobbled(path[:: random.choice([1, 1, -1])], care, random) * turn, role) for path, role in strokes]
+
+
+def _corners(random: Generator) -> Array:
+    kind = random.integers(6)
+    height = math.exp(random.uniform(-2.7, 0) if kind == 0 else random.uniform(-1, 0.2))
+    if kind < 3:
+        lean = (0, 0, random.uniform(0.3, 0.9) * height)[kind]
+        return np.array([0, 1, 1 + lean + 1j * height, lean + 1j * height]) - (1 + 1j * height) / 2
+    count = random.choice([3, 3, 4, 4, 5, 6, 7, 8, 10])
+    corners = np.exp(1j * math.tau * (np.arange(count) + random.normal(0, 0.06, count)) / count) / 2
+    if count == 10 or (count > 5 and random.random() < 0.2):
+        corners[:: 2 if count % 2 == 0 else count] *= 0.45
+    elif count == 5 and random.random() < 0.2:
+        corners = corners[[0, 2, 4, 1, 3]]
+    return corners.real + 1j * corners.imag * random.choice([1, height])
+
+
+def _polygon(random: Generator) -> Figure:
+    corners = _corners(random)
+    corners = np.roll(corners, random.integers(len(corners)))
+    if random.random() < 0.15:
+        corners = np.append((corners[-1] + corners[0]) / 2, corners)
+    laps = 2 if random.random() < 0.04 else 1
+    corners = np.append(np.tile(corners, laps), corners[0])
+    lifts = np.flatnonzero(random.random(len(corners) - 2) < random.choice([0, 0, 0.4, 1])) + 1
+    bounds = [0, *lifts, len(corners) - 1]
+    runs = [corners[first : last + 1] for first, last in zip(bounds, bounds[1:], strict=False)]
+    runs += [corners[:2]] * (random.random() < 0.05)
+    return [(evenly(run, _POINTS), ANGULAR) for run in runs]
+
+
+def _oval(random: Generator, turns: float) -> Array:
+    angles = random.uniform(0, math.tau) + np.linspace(0, turns * math.tau, _POINTS)
+    return evenly(np.cos(angles) + 1j * np.sin(angles) * random.choice([1, random.uniform(0.1, 1)]), _POINTS) / 2
+
+
+def _ellipse(random: Generator) -> Figure:
+    if random.random() < 0.25:
+        return [(half, ROUND) for half in np.split(_oval(random, 1), [random.integers(40, 80)])]
+    return [
+        (_oval(random, random.choice([1, random.uniform(0.93, 1.2), random.uniform(1, 3)], p=[0.4, 0.45, 0.15])), ROUND)
+    ]
+
+
+def _shaft(random: Generator) -> Array:
+    along = np.linspace(-0.5, 0.5, _POINTS)
+    kind = random.random()
+    if kind < 0.12:
+        return evenly(np.array([-0.5 + 1j * random.uniform(-0.8, 0.8), -0.5, 0.5]), _POINTS)
+    return along + 1j * (along**2 * random.uniform(-1.2, 1.2) if kind < 0.3 else 0)
+
+
+def _line(random: Generator) -> Figure:
+    shaft = _shaft(random)
+    if random.random() < 0.1:
+        return [(np.concatenate([shaft, shaft[::-1] + 0.01j]), CONNECTOR)]
+    return [(shaft, CONNECTOR)]
+
+
+def _arrow(random: Generator) -> Figure:
+    shaft = _shaft(random)
+    length, spread, habit = random.uniform(0.28, 0.85) ** 2, random.uniform(0.35, 0.9), random.integers(9)
+    strokes = [(shaft, CONNECTOR)]
+    for tip, behind in [(shaft[-1], shaft[-8]), (shaft[0], shaft[7])][: 1 + (habit < 7 and random.random() < 0.15)]:
+        tip += (tip - behind) * random.choice([0, random.uniform(-1, 2)]) * (habit < 7)
+        left, right = tip + (behind - tip) / abs(behind - tip) * length * np.exp([1j * spread, -1j * spread])
+        if habit >= 7:
+            barbs = [left, tip, right] if habit == 7 else [left, right, tip]
+            return [(evenly(np.append(shaft, barbs), _POINTS), CONNECTOR)]
+        vee, barbs_apart = [[left, tip, right]], [[tip, left], [tip, right]]
+        runs = (vee, vee, vee, barbs_apart, barbs_apart, [[left, tip, right, left]], [[tip, left, tip, right]])[habit]
+        strokes += [(evenly(np.array(run), _POINTS), HEAD) for run in runs]
+    return strokes
+
+
+def _dashed(random: Generator) -> Figure:
+    kind = random.integers(3)
+    corners = _corners(random)[:6]
+    path = evenly((_shaft(random), _oval(random, 1), np.append(corners, corners[0]))[kind], 1000)
+    return _dashes(path, int(random.integers(3, 12) if kind == 0 else random.integers(10, 30)), random)
+
+
+def _dashes(path: Array, count: int, random: Generator) -> Figure:
+    inked = np.clip(random.uniform(0.2, 0.75) + random.normal(0, random.choice([0, 0.1]), count), 0.1, 0.9)
+    return [
+        (dash[: int(len(dash) * share)], DASH) for dash, share in zip(np.array_split(path, count), inked, strict=True)
+    ]
+
+
+def dashed_frame(random: Generator) -> Figure:
+    """Around the square from -0.5 to 0.5."""
+    corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) * 0.6
+    path = random.choice([evenly(corners, 1000), 0.8 * np.exp(1j * np.linspace(0, math.tau, 1000))])
+    return [(_wobbled(dash, 2, random), DASH) for dash, _ in _dashes(path, int(random.integers(9, 32)), random)]
+
+
+def _scribble(random: Generator) -> Figure:
+    count, kind = int(random.integers(7, 30)), random.integers(3)
+    if kind == 0:
+        points = np.linspace(-0.5, 0.5, count) + 1j * random.uniform(0.1, 0.8) * (np.arange(count) % 2)
+        points += _noise(random, 0.03, count)
+    elif kind == 1:
+        points = np.linspace(-0.5, 0.5, 300) + random.uniform(0.08, 0.3) * np.exp(1j * np.linspace(0, count + 12, 300))
+    else:
+        points = np.convolve(evenly(_noise(random, 0.3, count), 300), np.ones(9) / 9, "valid")
+    return [(evenly(points, 2 * _POINTS), WRITING)]
+
+
+def _wobbled(path: Array, care: float, random: Generator) -> Array:
+    waves = np.cos(np.linspace(0, math.pi, len(path))[:, None] * np.arange(6))
+    size = min(np.ptp(path.real) + np.ptp(path.imag), 1)
+    path = path + size * care * waves @ _noise(random, 0.007, 6)
+    if random.random() < 0.2 * care:  # a hook, as the pen lifts
+        path = np.append(
+            path, path[-1] + (path[-len(path) // 8] - path[-1]) * (random.random() + _noise(random, 0.3, 1))
+        )
+    return path
+
+
+def _noise(random: Generator, spread: float, count: int) -> Array:
+    return random.normal(0, spread, (count, 2)) @ (1, 1j)
