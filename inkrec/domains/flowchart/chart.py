@@ -1,0 +1,61 @@
+"""From the parse of one flowchart to its symbols and edges."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from inkrec.domains import Pin
+from inkrec.domains.diagram.parsing import Parse, RegionParser, spoken
+from inkrec.domains.flowchart.exports import NODES
+from inkrec.domains.flowchart.outlines import arrow_outline, node_outline
+from inkrec.domains.text import read_block
+from inkrec.ink import Stroke
+from inkrec.result import Edge, Result
+
+RELATIONS = ("leaves", "points_to", "describes")
+_LEAST_CHANCE = 0.1  # of a parse that is offered as an alternative
+
+
+def read_chart(parser: RegionParser, strokes: Mapping[int, Stroke], pins: Sequence[Pin]) -> list[Result]:
+    """A pin's label is a class of symbol, or else the words of a text block."""
+    classes = {*parser.network.labels, None}
+    words = {pin.strokes: pin.label for pin in pins if pin.label not in classes}
+    pins = [Pin(pin.strokes, "text") if pin.strokes in words else pin for pin in pins]
+    return [_chart(parse, strokes, words) for parse in parser.parse(strokes, pins, _LEAST_CHANCE)]
+
+
+def _chart(parse: Parse, strokes: Mapping[int, Stroke], words: Mapping[frozenset[int], str | None]) -> Result:
+    symbols = [each.symbol for each in parse.found]
+    inks = [tuple(map(strokes.__getitem__, symbol.strokes)) for symbol in symbols]
+    holder = {leaf: number for number, each in enumerate(parse.found) for leaf in each.terminals}
+
+    def referred(number: int, name: str) -> int | None:
+        item = parse.found[number].item
+        part = item and (item.part(name) or item.part("both"))
+        return holder[part.head.number] if part else None
+
+    def node_at(arrow: int, end: str) -> int | None:
+        """Follow arrows that join arrows."""
+        reached: int | None = arrow
+        for _ in symbols:
+            reached = None if reached is None else referred(reached, end)
+            if reached is None or symbols[reached].label != "arrow":
+                return reached
+        return None
+
+    edges, problems = [], parse.problems
+    for number, symbol in enumerate(symbols):
+        if symbol.label == "text":
+            text = words.get(frozenset(symbol.strokes)) or read_block(inks[number]).text
+            symbols[number] = replace(symbol, text=text, attached_to=referred(number, "owner"))
+        elif symbol.label == "arrow":
+            touched = (None if (end := referred(number, name)) is None else inks[end] for name in ("from", "to"))
+            symbols[number] = replace(symbol, outline=arrow_outline(inks[number], *touched))
+            source, target = node_at(number, "from"), node_at(number, "to")
+            if source is not None and target is not None:
+                edges.append(Edge(source, target, number))
+            else:
+                loose = [verb for verb, end in (("leaves", source), ("points to", target)) if end is None]
+                problems.append(f"{spoken('the arrow', symbol)} {' and '.join(loose)} no node")
+        elif symbol.label in NODES:
+            symbols[number] = replace(symbol, outline=node_outline(symbol.label, inks[number]))
+    return Result("", parse.confidence, (), tuple(symbols), tuple(edges), problems=tuple(problems), trees=parse.trees)
