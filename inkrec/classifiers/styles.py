@@ -2,6 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Styles:
 
     def closeness(self, embedded: Array) -> Array:
         """(drawings, styles): minus the log squared distance, whose long tail forgives an odd drawing."""
-        apart = (embedded**2).sum(axis=1, keepdims=True) + (self.centres**2).sum(axis=1) - 2 * embedded @ self.centres.T
+        apart = (embedded**2).sum(axis=1, keepdims=True) + self._norms - 2 * embedded @ self.centres.T
         return -np.log(np.maximum(apart, 0) + 1)
 
     def log_probabilities(self, scores: Array) -> Array:
@@ -58,6 +59,10 @@ class Styles:
         odds = np.add.reduceat(odds, np.flatnonzero(np.diff(self.classes, prepend=-1)), axis=1)
         with np.errstate(divide="ignore"):
             return np.log(odds / odds.sum(axis=1, keepdims=True))
+
+    @cached_property
+    def _norms(self) -> Array:
+        return (self.centres**2).sum(axis=1)
 
 
 def _discriminants(vectors: Array, groups: Array) -> tuple[Array, Array]:

@@ -1,0 +1,60 @@
+"""One drawing in; ranked characters and LaTeX commands out."""
+
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from inkrec.domains import Options
+from inkrec.domains.symbol.catalogue import open_catalogue
+from inkrec.domains.symbol.reader import Model, SymbolReader
+from inkrec.ink import InkError
+from inkrec.resources import shipped_model
+
+
+def open_reader(options: Options) -> SymbolReader:
+    options.allow("symbol", "classifier", "alphabet", "templates", "model")
+    shipped = shipped_model("symbol" if options.classifier == "network" else f"symbol-{options.classifier}")
+    folder = Path(options.model or shipped).resolve()
+    is_network = options.classifier == "network" and not _is_classic(folder)
+    model = _open_network(folder) if is_network else _open_classic(folder, options.classifier)
+    catalogue = open_catalogue(folder if is_network else shipped_model("symbol"))
+    alphabet = None
+    if options.alphabet is not None:
+        known = {*model.labels, *(options.templates.labels if options.templates else ())}
+        alphabet = frozenset(_known_spelling(label, known) for label in options.alphabet)
+        if not alphabet:
+            raise InkError("the alphabet is empty")
+    return SymbolReader(model, catalogue, alphabet, options.templates)
+
+
+@cache
+def _open_network(folder: Path) -> Model:
+    from inkrec.classifiers.lone import LoneNetwork
+
+    return LoneNetwork(folder, open_catalogue(folder).labels)
+
+
+@cache
+def _open_classic(folder: Path, classifier: str) -> Model:
+    from inkrec.classifiers.isolated import SymbolModel
+
+    model = SymbolModel.load(folder)
+    if classifier not in ("network", model.kind):
+        raise InkError(f"{folder}: holds a {model.kind} model, not {classifier}")
+    return model
+
+
+def _is_classic(folder: Path) -> bool:
+    """A user's folder says what it holds, so `model` needs no `classifier` beside it."""
+    return any(folder.glob("*.npz")) and not any(folder.glob("*.onnx"))
+
+
+def _known_spelling(label: str, known: Collection[str]) -> str:
+    if label in known:
+        return label
+    from inkrec.domains.math import latex
+
+    usual = latex.render(latex.parse(label))
+    if usual not in known:
+        raise InkError(f"the alphabet names {label}, which this classifier does not know")
+    return usual
