@@ -11,11 +11,12 @@ from inkrec.domains import CLASSIFIERS, DOMAINS
 from inkrec.ink import InkError
 from inkrec.training.job import Job
 
+TRAINABLE = (*DOMAINS, "spotting")
 _TRAINING_STACK = ("torch", "onnx", "onnxscript", "hmmlearn", "symspellpy")
 
 
 def command(
-    domain: Annotated[str, typer.Argument(help="What the model is to read.")],
+    domain: Annotated[str, typer.Argument(help="The domain that the model is to read, or spotting.")],
     data: Annotated[list[Path], typer.Argument(help="Labelled ink, and for math also formulas as text.", exists=True)],
     out: Annotated[Path, typer.Option(help="The model's folder. A run that stopped there is resumed.")] = Path("model"),
     classifier: Annotated[str, typer.Option(help=f"One of {', '.join(CLASSIFIERS)}.")] = "network",
@@ -24,8 +25,8 @@ def command(
     compile: Annotated[bool, typer.Option("--compile", help="Train faster, with a C++ compiler's help.")] = False,
 ) -> None:
     """Train a model, to use with --model."""
-    if domain not in DOMAINS:
-        raise InkError(f"unknown domain {domain!r}; choose from {', '.join(DOMAINS)}")
+    if domain not in TRAINABLE:
+        raise InkError(f"unknown domain {domain!r}; choose from {', '.join(TRAINABLE)}")
     if classifier not in CLASSIFIERS:
         raise InkError(f"unknown classifier {classifier!r}; choose from {', '.join(CLASSIFIERS)}")
     trainer = f"inkrec.training.{domain if classifier == 'network' else 'classic'}"
