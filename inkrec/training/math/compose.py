@@ -93,7 +93,9 @@ class Composer:
         for mark in formula:
             if mark.label not in fates or mark.label in digits:
                 labels, odds = self._stand_ins.get(mark.label, ((), ()))
-                replace_it = labels and random.random() < replaced * (0.6 if mark.label in digits else 1)
+                # An exponent keeps its digit: a 1 is rare there, and looks like a prime.
+                share = 1 if mark.label not in digits else 0 if mark.relation == "sup" else 0.6
+                replace_it = labels and random.random() < replaced * share
                 label = random.choices(labels, cum_weights=odds)[0] if replace_it else mark.label
                 fates[mark.label] = label, label != mark.label or random.random() < redrawn
             label, redraw = fates[mark.label]
