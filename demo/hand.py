@@ -31,9 +31,16 @@ _GLYPHS = {
     "k": "4,-4 3,100 ; 42,46 6,74 | 6,74 46,100",
     "m": "0,44 2,100 | 2,100 8,60 24,45 34,62 35,100 | 35,100 42,60 58,45 68,62 70,100",
     "n": "0,44 2,100 | 2,100 10,60 30,44 42,62 44,100",
+    "o": "26,44 2,66 16,99 42,84 40,52 20,45",
+    "r": "0,44 2,100 | 2,100 8,62 22,46 38,48",
     "s": "40,48 20,42 6,56 24,70 38,86 20,100 0,93",
+    "t": "16,6 14,84 24,100 38,94 ; 0,46 38,44",
     "x": "0,44 24,72 50,100 ; 48,44 24,73 0,100",
     "y": "0,44 26,96 ; 52,44 28,96 6,146",
+    "A": "0,100 34,0 | 34,0 68,100 ; 12,66 58,64",
+    "B": "2,0 1,100 ; 0,3 34,0 48,22 14,47 | 14,47 56,62 46,94 0,99",
+    "S": "54,12 28,0 4,22 28,48 54,74 28,100 0,88",
+    "Y": "0,0 30,50 | 30,50 62,0 ; 30,50 30,102",
     "+": "0,62 56,61 ; 28,34 28,90",
     "-": "0,62 52,61",
     "=": "0,50 56,49 ; 0,75 57,74",
@@ -49,8 +56,12 @@ _GLYPHS = {
 _GAP, _AXIS = 24, 61
 
 
+def drawn(glyph: str) -> Writing:
+    return [_stroke(knots) for knots in glyph.split(";")]
+
+
 def letters(text: str) -> Writing:
-    return row(*([_stroke(knots) for knots in _GLYPHS[character].split(";")] for character in text))
+    return row(*(drawn(_GLYPHS[character]) for character in text))
 
 
 def row(*parts: Writing) -> Writing:
@@ -62,6 +73,11 @@ def row(*parts: Writing) -> Writing:
 
 def moved(writing: Writing, across: float, down: float, scale: float = 1.0) -> Writing:
     return [stroke * scale + (across, down) for stroke in writing]
+
+
+def centred_on(writing: Writing, x: float, y: float, scale: float = 1.0) -> Writing:
+    left, top, right, bottom = _box(writing)
+    return moved(writing, x - scale * (left + right) / 2, y - scale * (top + bottom) / 2, scale)
 
 
 def raised(base: Writing, script: Writing) -> Writing:
