@@ -44,8 +44,20 @@ NOTATIONS = {
         "Symbol", "Draw one symbol", "You get its LaTeX command.", label_hint=_LATEX_HINT, labels_are_latex=True
     ),
     "shapes": Notation("Shapes", "Sketch some shapes", "Lines, arrows, circles and polygons come out clean.", "shape"),
-    "flowchart": Notation("Flowchart", "Sketch a flowchart", "Boxes, diamonds and arrows, with words in them."),
-    "logic": Notation("Logic", "Sketch a circuit", "Gates and the wires between them."),
+    "flowchart": Notation(
+        "Flowchart",
+        "Sketch a flowchart",
+        "Boxes, diamonds and arrows, with words in them.",
+        label_hint="Give its words, or a class such as arrow or decision.",
+        teachable=False,
+    ),
+    "logic": Notation(
+        "Logic",
+        "Sketch a circuit",
+        "Gates and the wires between them.",
+        label_hint="Give the signal's name, or a class such as nand or wire.",
+        teachable=False,
+    ),
     "text": Notation(
         "Text",
         "Write a few words",

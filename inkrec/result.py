@@ -32,7 +32,7 @@ class Symbol:
     strokes: tuple[int, ...]
     box: Box
     confidence: float
-    alternatives: tuple[Candidate, ...] = ()  # rival labels, best first
+    alternatives: tuple[Candidate, ...] = ()  # rival labels, and rivals of `text`; best first
     parts: tuple["Symbol", ...] = ()
     text: str | None = None  # the words of a text block, or a signal's name
     attached_to: int | None = None  # the index of the symbol that a text block belongs to

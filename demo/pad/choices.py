@@ -20,10 +20,10 @@ def about_strokes(pad: "Pad", stroke_ids: Collection[int], dot: Position | None)
     sheet, chosen = pad.sheet, frozenset(stroke_ids)
     notation = NOTATIONS[sheet.domain]
     symbol = next((symbol for symbol in sheet.symbols if frozenset(symbol.strokes) == chosen), None)
-    candidates = [Candidate(symbol.label, symbol.confidence), *symbol.alternatives] if symbol else []
+    candidates = [Candidate(symbol.text or symbol.label, symbol.confidence), *symbol.alternatives] if symbol else []
     readings = [
         Item(
-            candidate.label,
+            candidate.label.replace("\n", " "),
             partial(sheet.pin, chosen, candidate.label),
             latex=notation.latex(candidate.label),
             detail=f"{candidate.confidence:.0%}" if candidate.confidence >= 0.005 else "< 1%",

@@ -40,7 +40,7 @@ def _fits_a_button(text: str, latex: str | None) -> bool:
 def _symbol(symbol: Symbol, pad_ids: Mapping[int, int]) -> dict[str, Any]:
     dashed = [line for part in (symbol, *symbol.parts) if part.label.startswith("dashed_") for line in part.outline]
     return {
-        "label": symbol.label,
+        "label": symbol.text or symbol.label,
         "strokes": [pad_ids[stroke] for stroke in symbol.strokes],
         "box": list(map(float, symbol.box)),
         "confidence": round(float(symbol.confidence), 2),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from inkrec.features.resample import resample_all, resample_joined
+from inkrec.features.resample import resample, resample_all, resample_joined
 from inkrec.features.strokes import PATH_POINTS
 from inkrec.formats import load_all
 from inkrec.ink import Array, Ink, InkError
@@ -38,6 +38,27 @@ class Page:
     def linked(self, parent: int, relation: int, child: int) -> "Page":
         return replace(self, links=np.concatenate([self.links, [(parent, relation, child)]]))
 
+    def replaced(self, symbols: Sequence[int], other: "Page") -> "Page":
+        """The other page's strokes in place of these symbols', written when the first of them was."""
+        shift, gone = len(self.labels), np.isin(self.symbol_of, symbols)
+        both = Page(
+            np.concatenate([self.paths, other.paths]),
+            np.append(self.symbol_of, other.symbol_of + shift),
+            np.append(self.labels, other.labels),
+            np.concatenate([self.links, other.links + (shift, 0, shift)]),
+        )
+        return both.only(np.insert(np.flatnonzero(~gone), gone.argmax(), np.arange(len(gone), len(both.paths))))
+
+    def renumbered(self) -> "Page":
+        """Without the numbers of symbols that are gone."""
+        present, symbol_of = np.unique(self.symbol_of, return_inverse=True)
+        links = self.links.copy()
+        links[:, ::2] = np.searchsorted(present, links[:, ::2])
+        return Page(self.paths, symbol_of, self.labels[present], links)
+
+    def labelled(self, *labels: int) -> list[int]:
+        return np.unique(self.symbol_of[np.isin(self.labels[self.symbol_of], labels)]).tolist()
+
     def of(self, symbol: int) -> Array:
         return self.paths[self.symbol_of == symbol]
 
@@ -47,12 +68,19 @@ class Page:
         return members @ self.paths.mean(axis=1) / members.sum(axis=1)
 
 
+BLANK = Page(np.zeros((0, POINTS), complex), np.zeros(0, int), np.zeros(0, int), np.zeros((0, 3), int))
+
+
 def labelled_inks(paths: Iterable[Path]) -> Iterator[tuple[Path, Ink]]:
     return ((path, ink) for path in paths for ink in load_all(path) if ink.strokes)
 
 
 def complex_paths(ink: Ink) -> Array:
     return resample_all([stroke.xy for stroke in ink.strokes], POINTS) @ (1, 1j)
+
+
+def path_through(points: Sequence[complex] | Array, count: int = POINTS) -> Array:
+    return resample(np.column_stack([np.real(points), np.imag(points)]), count) @ (1, 1j)
 
 
 def page_of(ink: Ink, symbols: Sequence[tuple[int, Sequence[int]]], links: Sequence[tuple[int, int, int]]) -> Page:
@@ -95,11 +123,21 @@ def examples_from(
     def examples(random: np.random.Generator, strokes: int) -> list[Example]:
         found: list[Example] = []
         while sum(len(example.paths) for example in found) < 1.1 * strokes:
-            page = _cropped(_reordered(_cut(draw(random), random), random), row_size, random)
+            page = _cropped(_reordered(_cut(_retraced(draw(random), random), random), random), row_size, random)
             found.append(_example(_distorted(page, random), random))
         return found
 
     return examples
+
+
+def _retraced(page: Page, random: np.random.Generator) -> Page:
+    """Go over some strokes again, wholly or in part."""
+    repeats = 1 + (random.random(len(page.paths)) < random.choice([0, 0, 0.02, 0.08]))
+    page = page.only(np.arange(len(repeats)).repeat(repeats))
+    again = repeats.cumsum()[repeats == 2] - 1
+    first, last = random.integers(-POINTS // 2, POINTS // 2, (2, len(again), 1)).clip(0)
+    page.paths[again] = np.take_along_axis(page.paths[again], np.arange(POINTS).clip(first, POINTS - 1 - last), axis=1)
+    return page
 
 
 def _cut(page: Page, random: np.random.Generator) -> Page:
@@ -164,7 +202,5 @@ def _example(page: Page, random: np.random.Generator) -> Example:
     backward = random.random((count, 1)) < random.choice([0.02, 0.02, 0.3])
     points = np.where(backward, page.paths[:, ::-1], page.paths).ravel()
     paths = resample_joined(np.stack([points.real, points.imag], axis=1), np.full(count, POINTS), PATH_POINTS)
-    present, symbol_of = np.unique(page.symbol_of, return_inverse=True)
-    links = page.links.copy()
-    links[:, ::2] = np.searchsorted(present, links[:, ::2])
-    return Example(paths, symbol_of, page.labels[present], links)
+    page = page.renumbered()
+    return Example(paths, page.symbol_of, page.labels, page.links)

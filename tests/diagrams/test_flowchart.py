@@ -98,6 +98,22 @@ def test_pins_set_a_class_a_grouping_and_words():
     assert IDS["start"] + IDS["end"] in [symbol.strokes for symbol in pad.result.symbols]
 
 
+def test_a_text_block_offers_rival_words_and_a_pin_chooses_one():
+    pad = inkrec.Recognizer("flowchart")
+    pad.add_strokes(node("process", 0, 0) + word("lolo", 0, 0))
+    words = pad.result.symbols[1]
+    pad.pin(words.strokes, rival := words.alternatives[0].label)
+    assert (pad.result.symbols[1].text, pad.result.symbols[1].attached_to) == (rival, 0)
+    assert rival != words.text
+
+
+def test_a_word_that_names_a_class_is_pinned_as_a_word():
+    pad = inkrec.Recognizer("flowchart")
+    ids = pad.add_strokes(node("process", 0, 0) + word("data", 0, 0))
+    pad.pin(ids[2:], "data")
+    assert 'n1["data"]' in pad.result.text
+
+
 def test_two_charts_on_a_page_read_as_each_does_alone(result):
     page = inkrec.recognize(CHART + placed(CHART, 900, 0), "flowchart")
     count = len(result.symbols)

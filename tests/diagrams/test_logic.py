@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import inkrec
 from inkrec.domains.logic.exports import EXPORTERS
 from inkrec.domains.logic.gates import GATES, ONE_INPUT
-from inkrec.result import Edge, Result, Symbol
+from inkrec.domains.logic.names import read_together
+from inkrec.result import Candidate, Edge, Result, Symbol
 
 
 def read(*parts):
@@ -119,6 +120,26 @@ def test_pins_set_a_gate_and_a_name():
     pad.pin(ids[6:9], "xor")
     pad.pin(ids[:2], "carry")
     assert pad.result.text == "Y = XOR(carry, B)"
+
+
+def test_a_name_offers_rivals_and_a_pin_chooses_one():
+    pad = inkrec.Recognizer("logic")
+    pad.add_strokes(unsteady([stroke for part in (*NAMES, *one_gate("and")) for stroke in part]))
+    first = pad.result.symbols[0]
+    rival = next(rival.label for rival in first.alternatives if len(rival.label) == 1)
+    pad.pin(first.strokes, rival)
+    assert first.text == "A" != rival
+    assert pad.result.text == f"Y = AND({rival}, B)"
+
+
+def test_a_doubtful_name_is_settled_by_the_others_and_a_clear_one_is_not():
+    def read_as(*names):
+        readings = {n: [Candidate(*reading) for reading in name.items()] for n, name in enumerate(names)}
+        return "".join(ranked[0].label for ranked in read_together(readings).values())
+
+    assert read_as({"A": 1}, {"D": 0.7, "B": 0.3}, {"C": 1}) == "ABC"
+    assert read_as({"Q": 1}, {"Q": 0.7, "G": 0.3}) == "QG"
+    assert read_as({"A": 1}, {"A": 0.99, "H": 0.01}, {"D": 0.99, "B": 0.01}) == "AAD"
 
 
 def test_a_latch_has_formulas_but_no_truth_table():

@@ -1,6 +1,7 @@
 """What holds for both kinds of diagram."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,12 +15,27 @@ from inkrec.ink import Stroke
 from inkrec.resources import shipped_model
 from inkrec.result import Result
 from inkrec.result_json import as_json
+from inkrec_demo import diagram_hand
 
 DOMAINS = pytest.mark.parametrize("domain", ["flowchart", "logic"])
 POINTS = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), min_size=1, max_size=6)
 PIN_LABELS = st.sampled_from(
     [None, "arrow", "process", "terminator", "data", "text", "wire", "xor", "not", "notbubble", "labelbox", "x"]
 )
+SAMPLE_READINGS = {
+    "circuit": "Y = OR(AND(A, NOT(S)), AND(S, B))",
+    "flowchart": """flowchart TB
+    n1(["start"])
+    n2[/"read"/]
+    n3{"n=0"}
+    n4["n=n-1"]
+    n5(["end"])
+    n1 --> n2
+    n2 --> n3
+    n3 -->|"no"| n4
+    n4 --> n3
+    n3 -->|"yes"| n5""",
+}
 
 
 def counting_reader():
@@ -85,3 +101,11 @@ def test_real_pages_read_the_same_live_as_at_once(shared, domain, data):
 def test_the_other_domains_model_is_refused():
     with pytest.raises(inkrec.InkError, match="not a model of the logic domain"):
         inkrec.recognize([[(0, 0)]], "logic", model=shipped_model("flowchart"))
+
+
+@pytest.mark.parametrize(("domain", "name"), [("flowchart", "flowchart"), ("logic", "circuit")])
+def test_the_bundled_samples_are_the_made_up_hands_and_read_without_problems(domain, name):
+    ink = inkrec.load(Path(diagram_hand.__file__).parent / "samples" / f"{name}.inkml")
+    assert [stroke.box for stroke in ink.strokes] == [stroke.box for stroke in diagram_hand.samples()[name].strokes]
+    result = inkrec.recognize(ink, domain)
+    assert (result.text, result.problems) == (SAMPLE_READINGS[name], ())

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -131,6 +131,13 @@ class RegionParser:
             for label in sorted(others, key=lambda label: -others[label])
         )
         return Symbol(item.text, strokes, item.box, round(chances[item.text] * sureness, 4), rivals)
+
+
+def with_words(symbol: Symbol, readings: Sequence[Candidate]) -> Symbol:
+    """The symbol says the first of `readings`. The others join its rival labels, so that a pin can choose one."""
+    best, *others = (Candidate(each.label, round(symbol.confidence * each.confidence, 4)) for each in readings)
+    rivals = sorted([*others, *symbol.alternatives], key=lambda rival: -rival.confidence)
+    return replace(symbol, text=best.label, confidence=best.confidence, alternatives=tuple(rivals))
 
 
 def spoken(noun: str, symbol: Symbol) -> str:

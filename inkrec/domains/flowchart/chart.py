@@ -4,26 +4,35 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from inkrec.domains import Pin
-from inkrec.domains.diagram.parsing import Parse, RegionParser, spoken
+from inkrec.domains.diagram.parsing import Parse, RegionParser, spoken, with_words
 from inkrec.domains.flowchart.exports import NODES
 from inkrec.domains.flowchart.outlines import arrow_outline, node_outline
 from inkrec.domains.text import read_block
 from inkrec.ink import Stroke
-from inkrec.result import Edge, Result
+from inkrec.result import Candidate, Edge, Result
 
 RELATIONS = ("leaves", "points_to", "describes")
 _LEAST_CHANCE = 0.1  # of a parse that is offered as an alternative
 
 
 def read_chart(parser: RegionParser, strokes: Mapping[int, Stroke], pins: Sequence[Pin]) -> list[Result]:
-    """A pin's label is a class of symbol, or else the words of a text block."""
-    classes = {*parser.network.labels, None}
-    words = {pin.strokes: pin.label for pin in pins if pin.label not in classes}
+    """A pin's label is a class of symbol, unless the ink reads as that word. Any other is the words of a text block."""
+
+    def is_words(label: str, pin: Pin) -> bool:
+        ink = [stroke for key, stroke in strokes.items() if key in pin.strokes]
+        return label not in parser.network.labels or label in (reading.label for reading in _readings(ink))
+
+    words = {pin.strokes: [Candidate(pin.label, 1.0)] for pin in pins if pin.label and is_words(pin.label, pin)}
     pins = [Pin(pin.strokes, "text") if pin.strokes in words else pin for pin in pins]
     return [_chart(parse, strokes, words) for parse in parser.parse(strokes, pins, _LEAST_CHANCE)]
 
 
-def _chart(parse: Parse, strokes: Mapping[int, Stroke], words: Mapping[frozenset[int], str | None]) -> Result:
+def _readings(ink: Sequence[Stroke]) -> list[Candidate]:
+    block = read_block(ink)
+    return [Candidate(block.text, block.confidence), *(Candidate(a.text, a.confidence) for a in block.alternatives)]
+
+
+def _chart(parse: Parse, strokes: Mapping[int, Stroke], words: Mapping[frozenset[int], list[Candidate]]) -> Result:
     symbols = [each.symbol for each in parse.found]
     inks = [tuple(map(strokes.__getitem__, symbol.strokes)) for symbol in symbols]
     holder = {leaf: number for number, each in enumerate(parse.found) for leaf in each.terminals}
@@ -45,8 +54,8 @@ def _chart(parse: Parse, strokes: Mapping[int, Stroke], words: Mapping[frozenset
     edges, problems = [], parse.problems
     for number, symbol in enumerate(symbols):
         if symbol.label == "text":
-            text = words.get(frozenset(symbol.strokes)) or read_block(inks[number]).text
-            symbols[number] = replace(symbol, text=text, attached_to=referred(number, "owner"))
+            readings = words.get(frozenset(symbol.strokes)) or _readings(inks[number])
+            symbols[number] = with_words(replace(symbol, attached_to=referred(number, "owner")), readings)
         elif symbol.label == "arrow":
             touched = (None if (end := referred(number, name)) is None else inks[end] for name in ("from", "to"))
             symbols[number] = replace(symbol, outline=arrow_outline(inks[number], *touched))

@@ -14,10 +14,10 @@ import numpy as np
 
 from inkrec.domains import Pin
 from inkrec.domains.diagram.lines import Outline, centre_and_size, ellipse, outline, points_of, straightened
-from inkrec.domains.diagram.parsing import Found, Parse, RegionParser, spoken
+from inkrec.domains.diagram.parsing import Found, Parse, RegionParser, spoken, with_words
 from inkrec.domains.logic.contacts import Board
 from inkrec.domains.logic.gates import GATES, ONE_INPUT, Pose, gate_outline, pose_of
-from inkrec.domains.logic.names import NameReader
+from inkrec.domains.logic.names import NameReader, read_together
 from inkrec.domains.logic.nets import Net, wire_up
 from inkrec.domains.logic.wires import Wires, cut_by
 from inkrec.features.resample import ink_scale
@@ -35,13 +35,13 @@ def read_circuit(
     parser: RegionParser, read_name: NameReader, strokes: Mapping[int, Stroke], pins: Sequence[Pin]
 ) -> list[Result]:
     """A pin's label is a class of symbol, or else a signal's name."""
-    names = {pin.strokes: Candidate(pin.label, 1.0) for pin in pins if pin.label and pin.label not in _LABELS}
+    names = {pin.strokes: [Candidate(pin.label, 1.0)] for pin in pins if pin.label and pin.label not in _LABELS}
     pins = [
         Pin(pin.strokes, "label" if pin.strokes in names else pin.label or _likely_label(parser, strokes, pin))
         for pin in pins
     ]
 
-    def name_of(symbol: Symbol) -> Candidate:
+    def name_of(symbol: Symbol) -> list[Candidate]:
         return names.get(frozenset(symbol.strokes)) or read_name(tuple(map(strokes.__getitem__, symbol.strokes)))
 
     readings = [_Circuit(parse, strokes).result(name_of, pins) for parse in parser.parse(strokes, pins, _LEAST_CHANCE)]
@@ -85,14 +85,15 @@ class _Circuit:
         self._bubbles = self._owners("notbubble", "Gate")
         self._frames = self._owners("labelbox", "Name")
 
-    def result(self, name_of: Callable[[Symbol], Candidate], pins: Sequence[Pin]) -> Result:
+    def result(self, name_of: Callable[[Symbol], list[Candidate]], pins: Sequence[Pin]) -> Result:
         board, symbols, confidence = self._board(), self._symbols, self._parse.confidence
         ties = [sorted(map(self._wire_ids.index, pin.strokes)) for pin in pins if pin.label == "wire"]
         wiring = wire_up(board, ties)
+        names = read_together({number: name_of(symbols[number]) for number in board.names})
         for number, symbol in enumerate(symbols):
-            if symbol.label == "label":
-                name = name_of(symbol)
-                symbols[number], confidence = replace(symbol, text=name.label), confidence * name.confidence
+            if number in names:
+                symbols[number] = with_words(symbol, names[number])
+                confidence *= names[number][0].confidence
             else:
                 symbols[number] = self._drawn(number, symbol)
         problems = self._parse.problems
@@ -128,7 +129,9 @@ class _Circuit:
             part = next((part for name in names for item in items if (part := item.part(name))), None)
             return self._ink(gate.terminals[part.head.number]) if part else ()
 
-        return pose_of(self._ink(gate.symbol.strokes), ink_of("shield", "back"), ink_of("bubble"))
+        back, bubble = ink_of("shield", "back"), ink_of("bubble")
+        wires = () if back or bubble else self._ink(sorted(self._wire_of))  # a bare outline says too little
+        return pose_of(self._ink(gate.symbol.strokes), back, bubble, wires)
 
     def _board(self) -> Board:
         def ink_with(number: int, owners: Mapping[int, int]) -> Array:

@@ -14,6 +14,7 @@ TOUCH = 0.06
 _WIRE_REACH, _GATE_REACH, _NAME_REACH = 0.45, 0.8, 2.0  # the widest gap that a wire's end bridges
 _PASSING = 0.25  # the same between things that have no end there
 _PASSING_NAME = 0.7
+_SEQUEL = 0.2  # the widest gap or overlap between two strokes of one straight wire
 
 
 class Port(NamedTuple):
@@ -91,13 +92,26 @@ def _at_names(board: Board) -> Iterator[Contact]:
 
 def _at_wires(wires: Wires) -> Iterator[Contact]:
     """An end stops short of a wire or overshoots it. It seldom means one that runs beside it."""
-    owners, headings = wires.owner.tolist(), wires.headings.tolist()
+    owners, headings, sequels = wires.owner.tolist(), wires.headings.tolist(), _sequels(wires)
     for end, wire, way in wires.near(wires.ends, _WIRE_REACH):
         if wire != owners[end]:
             own = way / headings[end]
             cost = 0.02 + abs(complex(own.real * (1 if own.real > 0 else 1.3), 1.8 * own.imag))
+            is_crossing = end in sequels and wire not in sequels[end]
             if cost < _WIRE_REACH:
-                yield Contact(cost, Port("wire", owners[end]), Port("wire", wire), end, firm=abs(way) < TOUCH)
+                ports = Port("wire", owners[end]), Port("wire", wire)
+                yield Contact(cost + _SEQUEL * is_crossing, *ports, end, firm=abs(way) < TOUCH and not is_crossing)
+
+
+def _sequels(wires: Wires) -> dict[int, set[int]]:
+    """By end, the wires that carry straight on from it: the pen was only lifted, perhaps at a crossing."""
+    ways = (wires.ends - wires.ends[:, None]) / wires.headings[:, None]
+    opposed = (wires.headings / wires.headings[:, None]).real < -0.9
+    meeting = opposed & (np.abs(ways.real) < _SEQUEL) & (np.abs(ways.imag) < _SEQUEL / 2)
+    sequels: dict[int, set[int]] = {}
+    for end, other in np.argwhere(meeting & (wires.owner != wires.owner[:, None])).tolist():
+        sequels.setdefault(end, set()).add(int(wires.owner[other]))
+    return sequels
 
 
 def _at_dots(wires: Wires) -> Iterator[Contact]:

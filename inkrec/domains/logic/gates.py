@@ -8,6 +8,8 @@ import numpy as np
 from inkrec.domains.diagram.lines import Outline, centre_and_size, ellipse, outline, points_of
 from inkrec.ink import Array, Stroke
 
+Strokes = tuple[Stroke, ...]
+
 NEGATED = {"nand": "and", "nor": "or", "xnor": "xor", "not": "buffer"}
 GATES = ("and", "or", "not", "xor", "nand", "nor", "xnor", "buffer")
 ONE_INPUT = ("not", "buffer")
@@ -36,8 +38,8 @@ class Pose:
 
 
 @lru_cache(_KEPT)
-def pose_of(strokes: tuple[Stroke, ...], back: tuple[Stroke, ...], bubble: tuple[Stroke, ...]) -> Pose:
-    """A gate faces away from its back, toward its bubble and its narrow end. Each of these has a vote."""
+def pose_of(strokes: Strokes, back: Strokes, bubble: Strokes, wires: Strokes = ()) -> Pose:
+    """A gate faces away from its back, toward its bubble and its narrow end, and along `wires`. Each has a vote."""
     points = points_of(strokes, _POINTS).ravel()
     cues = []
     if back:
@@ -50,7 +52,8 @@ def pose_of(strokes: tuple[Stroke, ...], back: tuple[Stroke, ...], bubble: tuple
         body = points_of([stroke for stroke in strokes if stroke not in bubble], _POINTS)
         cues.append(points_of(bubble, _POINTS).mean() - _middle(body))
     votes = np.exp(1j * np.angle(cues))
-    forward = complex(_QUARTERS[(_tapering(points) + (votes.sum() / _QUARTERS).real - _FACING_COSTS).argmax()])
+    scores = _tapering(points) + (votes.sum() / _QUARTERS).real + _wired(points, wires) - _FACING_COSTS
+    forward = complex(_QUARTERS[scores.argmax()])
     if cues and (np.abs(np.angle(votes / forward)) > _ASKEW).all() and abs(votes.mean()) > 0.95:
         forward = complex(votes.sum() / abs(votes.sum()))
     turned = points / forward
@@ -70,6 +73,19 @@ def _tapering(points: Array) -> Array:
     corners = _QUARTERS[:, None] * np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
     emptiness = np.abs(corners[..., None] - own).min(axis=2)
     return emptiness @ (1, 1, -1, -1)
+
+
+def _wired(points: Array, wires: Strokes) -> Array:
+    """Toward each quarter. Wires leave a gate along its axis, and more of them at the back."""
+    centre, scores = _middle(points), np.zeros(len(_QUARTERS))
+    radius = 1.2 * np.abs(points - centre).max()
+    for wire in wires:
+        path = wire.xy @ (1, 1j) - centre
+        for onward in (path, path[::-1]):
+            if abs(onward[0]) < radius and len(outside := onward[np.abs(onward) > radius]):
+                angles = np.angle(outside[0] / _QUARTERS)
+                scores += 0.3 * np.cos(2 * angles) - 0.3 * np.cos(angles)
+    return scores
 
 
 @lru_cache(_KEPT)

@@ -14,6 +14,7 @@ from inkrec.domains.logic.contacts import Board, Contact, Port, contacts
 
 _SAME_INPUT = 0.1  # of a gate's width: ends this close together are one wire, drawn twice
 _SECOND_CHOICE = 0.1  # added to the cost of an end's further contacts
+_SHARED_NAME = 0.2  # the most that a second wire may pay to reach a name
 
 
 @dataclass(eq=False)
@@ -46,7 +47,7 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
     refused: list[Contact] = []
     for contact in _in_order(contacts(board)):
         is_taken = contact.end is None or contact.end in used
-        if not contact.firm and (is_taken or contact.other.kind == "name" and len(nets.of(contact.other).ports) > 1):
+        if not contact.firm and (is_taken or nets.is_wired_name(contact.other)):
             spare.append(contact)
         elif nets.join(contact.one, contact.other):
             used.add(contact.end)
@@ -57,7 +58,8 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
         if lower.number == upper.number and upper.height - lower.height < _SAME_INPUT:
             nets.join(lower, upper)
     for contact in spare:
-        if not nets.of(contact.one).is_whole and nets.join(contact.one, contact.other):
+        is_far_fetched = nets.is_wired_name(contact.other) and contact.cost > _SHARED_NAME
+        if not (is_far_fetched or nets.of(contact.one).is_whole) and nets.join(contact.one, contact.other):
             used.add(contact.end)
     wires = board.wires
     loose = {int(wire) for end, wire in enumerate(wires.owner) if end not in used and not wires.is_turn[end]}
@@ -86,6 +88,9 @@ class _Nets:
             self.by_port[port] = Net([port])
             self.by_port[port].numbers[port.kind].add(port.number)
         return self.by_port[port]
+
+    def is_wired_name(self, port: Port) -> bool:
+        return port.kind == "name" and len(self.of(port).ports) > 1
 
     def join(self, one: Port, other: Port) -> bool:
         """False if the net would have two sources, two names, or a gate that feeds itself."""

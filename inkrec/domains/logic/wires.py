@@ -58,7 +58,7 @@ def cut_by(gate: Pose, strokes: Sequence[Stroke]) -> list[tuple[int, tuple[Strok
         left, top, right, bottom = stroke.box
         if left - gate.width < x < right + gate.width and top - gate.width < y < bottom + gate.width:
             path = gate.local(stroke.xy @ (1, 1j))
-            if path.real.min() < -0.9 * gate.length and path.real.max() > 0.9 * gate.length:
+            if path.real.min() < -0.6 * gate.length and path.real.max() > 0.6 * gate.length:
                 points = resample(stroke.xy, 256)
                 path = gate.local(points @ (1, 1j))
                 under = np.flatnonzero((np.abs(path.real) < gate.length / 2) & (np.abs(path.imag) < 0.35 * gate.width))

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from inkrec.features.resample import resample
 from inkrec.ink import Array, InkError
 from inkrec.training.flowchart.corpus import ARROW, DESCRIBES, LEAVES, POINTS_TO, TEXT
-from inkrec.training.pages import POINTS, Page, box_of
+from inkrec.training.pages import BLANK, Page, box_of, path_through
 
 _STEPS = np.array([1, -1, 1j, -1j, 1j, 1, 1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j])
 _ROUTE_POINTS = 80
@@ -59,7 +58,7 @@ class Composer:
 
     def page(self, random: np.random.Generator) -> Page:
         """Nodes on a random walk over a grid, with an arrow for each step."""
-        page = Page(np.zeros((0, POINTS), complex), np.zeros(0, int), np.zeros(0, int), np.zeros((0, 3), int))
+        page = BLANK
         pitch = complex(random.uniform(3.6, 6), random.uniform(2, 4))
         wordy, untidy = random.choice([0, 0.7, 1, 1]), random.uniform(0, 0.35)
         placed: dict[complex, tuple[int, complex]] = {}
@@ -147,7 +146,7 @@ def _through(points: Sequence[complex], curved: bool) -> Array:
     if curved:
         t = np.linspace(0, 1, _ROUTE_POINTS)
         return (1 - t) ** 2 * points[0] + 2 * t * (1 - t) * points[1] + t**2 * points[2]
-    return resample(np.array([(point.real, point.imag) for point in points]), _ROUTE_POINTS) @ (1, 1j)
+    return path_through(points, _ROUTE_POINTS)
 
 
 def _outside(route: Array, node: Array, centre: complex, random: np.random.Generator) -> Array:
