@@ -13,7 +13,7 @@ import numpy as np
 from inkrec.classifiers.base import Group, RelationCosts
 from inkrec.classifiers.runtime import open_session
 from inkrec.features.resample import ink_scale, resample
-from inkrec.features.strokes import PATH_POINTS, nearest, path_boxes, places, remoteness, shapes
+from inkrec.features.strokes import PATH_POINTS, nearest, neighbour_distances, path_boxes, places, shapes
 from inkrec.ink import Array, InkError, Stroke
 
 FORMAT_VERSION = 1
@@ -33,6 +33,7 @@ class StrokeNetwork:
             self.labels: tuple[str, ...] = tuple(description["labels"])
             self.relations: tuple[str, ...] = tuple(description["relations"])
             self._neighbours = int(description["neighbours"])
+            self._from_ends = bool(description.get("from_ends"))
         except (json.JSONDecodeError, UnicodeDecodeError, KeyError, TypeError):
             raise InkError(f"{path}: not the description of a stroke network") from None
         self._shape, self._context = open_session(folder / SHAPE_FILE), open_session(folder / CONTEXT_FILE)
@@ -42,7 +43,7 @@ class StrokeNetwork:
         paths, encoded = map(np.stack, zip(*map(self._encode, strokes), strict=True))
         boxes = path_boxes(paths)
         place = places(paths, boxes, ink_scale(boxes))
-        neighbours = nearest(remoteness(place), self._neighbours)
+        neighbours = nearest(neighbour_distances(place, self._from_ends), self._neighbours)
         inputs = {"encoded": encoded[None], "places": place[None], "neighbours": neighbours[None]}
         stroke_logits, pair_logits = self._context.run(None, inputs)
         return NetworkEvidence(self.labels, self.relations, stroke_logits[0], pair_logits[0], neighbours)

@@ -42,6 +42,19 @@ def remoteness(boxes: Array) -> Array:
     return np.sqrt(gap_x**2 + gap_y**2) + 0.02 * (np.abs(across - across_back) + np.abs(down - down_back))
 
 
+def neighbour_distances(places: Array, from_ends: bool) -> Array:
+    """What makes strokes neighbours. A long arrow's box holds much that it never comes near, so its ends may count."""
+    if not from_ends:
+        return remoteness(places)
+    left, top, right, bottom = np.moveaxis(places[..., None, :, :4], -1, 0)
+    ends = np.moveaxis(places[..., None, [4, 5, -2, -1]], -1, 0)
+    first, last = (
+        np.maximum(np.maximum(left - x, x - right), 0) ** 2 + np.maximum(np.maximum(top - y, y - bottom), 0) ** 2
+        for x, y in (ends[:2], ends[2:])
+    )
+    return remoteness(places) + np.sqrt(np.minimum(first, last))
+
+
 def nearest(distances: Array, count: int) -> Array:
     """The positions of each row's `count` least distances, or all positions if there are no more."""
     if distances.shape[-1] <= count:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkrec.features.resample import ink_scale
-from inkrec.features.strokes import PATH_POINTS, PLACE_SIZE, nearest, path_boxes, places, remoteness, shapes
+from inkrec.features.strokes import PATH_POINTS, PLACE_SIZE, nearest, neighbour_distances, path_boxes, places, shapes
 from inkrec.ink import Array
 
 _FAR = 1e4
@@ -38,7 +38,9 @@ class Batch(NamedTuple):
     has_child: Array  # per relation
 
 
-def pack(examples: Sequence[Example], rows: int, row_size: int, neighbours: int, relations: int) -> Batch:
+def pack(
+    examples: Sequence[Example], rows: int, row_size: int, neighbours: int, relations: int, from_ends: bool = False
+) -> Batch:
     """Fill the rows first-fit, in the order given. Examples that find no room are left out."""
     paths = np.zeros((rows, row_size, PATH_POINTS, 2))
     place = np.zeros((rows, row_size, PLACE_SIZE), np.float32)
@@ -64,7 +66,7 @@ def pack(examples: Sequence[Example], rows: int, row_size: int, neighbours: int,
         link[row, example.links[:, 0] + start, example.links[:, 2] + start] = example.links[:, 1]
 
     foreign = ink_of[:, :, None] != ink_of[:, None, :]
-    near = nearest(remoteness(place) + np.float32(_FAR) * foreign, neighbours)
+    near = nearest(neighbour_distances(place, from_ends) + np.float32(_FAR) * foreign, neighbours)
     row_of = np.arange(rows)[:, None, None]
     own, other = symbol_of[:, :, None], symbol_of[row_of, near]
     children = link[row_of[:, 0], symbol_of]

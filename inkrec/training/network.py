@@ -24,6 +24,7 @@ class Architecture:
     layers: int = 6
     heads: int = 4
     neighbours: int = 24
+    from_ends: bool = False  # a stroke's neighbours are sought around its ends
 
 
 class ShapeEncoder(nn.Module):

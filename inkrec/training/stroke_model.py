@@ -39,7 +39,8 @@ def train_stroke_model(job: Job, recipe: Recipe) -> None:
     def next_batch(random: np.random.Generator) -> list[Tensor]:
         examples = recipe.examples(random, recipe.rows * recipe.row_size)
         longest_first = sorted(examples, key=lambda example: -len(example.paths))
-        batch = pack(longest_first, recipe.rows, recipe.row_size, recipe.architecture.neighbours, len(recipe.relations))
+        neighbours, from_ends = recipe.architecture.neighbours, recipe.architecture.from_ends
+        batch = pack(longest_first, recipe.rows, recipe.row_size, neighbours, len(recipe.relations), from_ends)
         return [torch.from_numpy(array) for array in batch]
 
     def batch_losses(*tensors: Tensor) -> dict[str, Tensor]:
@@ -101,6 +102,7 @@ def write_stroke_model(job: Job, network: StrokeNetwork, recipe: Recipe) -> None
         "version": FORMAT_VERSION,
         "domain": job.domain,
         "neighbours": recipe.architecture.neighbours,
+        "from_ends": recipe.architecture.from_ends,
         "relations": list(recipe.relations),
         "labels": list(recipe.labels),
     }
