@@ -146,7 +146,7 @@ def _cut(page: Page, random: np.random.Generator) -> Page:
     repeats = 1 + (random.random(count) < random.choice([0, 0.02, 0.1]))
     page = page.only(np.arange(count).repeat(repeats))
     second = repeats.cumsum()[repeats == 2] - 1
-    at, steps = random.integers(POINTS // 5, POINTS * 4 // 5, (len(second), 1)), np.arange(POINTS)
+    at, steps = random.integers(POINTS // 12, POINTS * 11 // 12, (len(second), 1)), np.arange(POINTS)
     page.paths[second - 1] = np.take_along_axis(page.paths[second], np.minimum(steps, at), axis=1)
     page.paths[second] = np.take_along_axis(page.paths[second], np.maximum(steps, at), axis=1)
     return page

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from inkrec.training.flowchart.compose import Composer
+from inkrec.training.flowchart.compose import compose
 from inkrec.training.flowchart.corpus import CONNECTION, LABELS, RELATIONS, TERMINATOR, TEXT, read_pages
+from inkrec.training.flowchart.parts import Parts
 from inkrec.training.job import Job
 from inkrec.training.pages import Page, box_of, examples_from, turned
 
-STEPS = 4200
+STEPS = 3200
 ROW_SIZE = 128
-_COMPOSED = 0.45  # the share of pages
+_COMPOSED = 0.55  # the share of pages
 _OBLONG = 1.9  # an empty oval this much wider than high is a terminator; the data calls rounder ones connections
 
 
@@ -21,15 +22,15 @@ def train(job: Job) -> None:
     from inkrec.training.stroke_model import Recipe, train_stroke_model
 
     examples = examples_from(drawer(read_pages(job.data)), ROW_SIZE)
-    architecture = Architecture(width=96, pair_width=32, layers=4, neighbours=20)
+    architecture = Architecture(width=96, pair_width=32, layers=4, neighbours=20, from_ends=True)
     train_stroke_model(job, Recipe(LABELS, RELATIONS, examples, STEPS, architecture, 6, ROW_SIZE))
 
 
 def drawer(pages: Sequence[Page]) -> Callable[[np.random.Generator], Page]:
-    composer = Composer(pages)
+    parts = Parts(pages)
 
     def draw(random: np.random.Generator) -> Page:
-        page = composer.page(random) if random.random() < _COMPOSED else pages[random.choice(len(pages))]
+        page = compose(parts, random) if random.random() < _COMPOSED else pages[random.choice(len(pages))]
         drawn = np.flatnonzero(page.labels[page.symbol_of] != TEXT)
         if len(drawn) and random.random() < 0.1:
             page = page.only(drawn)

@@ -11,7 +11,7 @@ from inkrec.training.logic.gates import gates_on, in_one_stroke, swapped, with_b
 from inkrec.training.logic.names import framed, renamed
 from inkrec.training.pages import Page, box_of, examples_from, turned
 
-STEPS = 4500
+STEPS = 3200
 ROW_SIZE = 96
 
 
