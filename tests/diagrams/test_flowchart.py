@@ -32,7 +32,8 @@ IDS = {name: tuple(range(end - len(PARTS[name]), end)) for name, end in zip(PART
 NAMES = list(PARTS)
 AWKWARD_WORDS = [
     *('say "hi"', "a[0] = (b|c) {d}", "<script>x</script> &amp; #35;", "*a* _b_ `c` $$x$$", "%%{init: {}}%%"),
-    *("direction LR", "1. one\n- two\n===", "[x](y) fa:fa-car", "back\\n \\N \\", "end", "a --> b; c", "]) }} /] | é"),
+    *("direction LR", "> a >= b", "1. one\n- two\n===", "[x](y) fa:fa-car", "back\\n \\N \\", "end", "a --> b; c"),
+    "]) }} /] | é",
 ]
 
 
@@ -149,7 +150,8 @@ def test_svg_holds_the_outlines_and_the_words_as_text(result):
 
 
 def test_the_rules_are_the_grammar_files(tmp_path):
-    (path := tmp_path / "nodes.grammar").write_text('version 1\nstart Node\nNode -> "terminator"  => "process"\n')
+    (path := tmp_path / "nodes.grammar").write_text('version 1\nstart Node\nNode -> "terminator"  => "state"\n')
     result = inkrec.recognize(CHART, "flowchart", grammar=path)
-    assert (result.symbols[0].label, result.edges) == ("process", ())
+    assert (result.symbols[0].label, result.edges) == ("state", ())
+    assert result.text == 'flowchart TB\n    n1[" "]'
     assert f"the ink at stroke {IDS['down'][0]} fits no rule of the grammar" in result.problems

@@ -98,6 +98,17 @@ def test_a_loose_wire_is_reported_and_a_pin_joins_it():
     assert "OR(A, C)" in pad.result.text
 
 
+def test_clean_wires_close_the_gaps_that_were_bridged():
+    result = read(*CROSSING, wire((100, 12), (100, 145), (248, 145)))
+    trunk, branch = next(s.outline for s in result.symbols if s.label == "wire" and len(s.strokes) == 2)
+    assert branch[0][1] == pytest.approx(trunk[0][1])
+
+
+def test_a_pen_lifted_at_a_crossing_makes_no_junction():
+    result = read(*CROSSING, wire((100, 0), (100, 79)), wire((100, 82), (100, 145), (248, 145)))
+    assert (result.text, result.problems) == ("Y = XOR(AND(A, B), OR(A, C))", ())
+
+
 def test_a_short_is_reported():
     result = read(*CROSSING, wire((100, 0), (100, 145), (248, 145)), dot(100, 80))
     assert any("touches a second source" in problem for problem in result.problems)

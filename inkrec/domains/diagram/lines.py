@@ -7,7 +7,8 @@ import numpy as np
 from inkrec.features.resample import resample_all
 from inkrec.ink import Array, Box, Stroke
 
-Outline = tuple[tuple[tuple[float, float], ...], ...]
+Polyline = tuple[tuple[float, float], ...]
+Outline = tuple[Polyline, ...]
 
 _NEARLY_LEVEL = 0.22  # the slope below which a segment was meant to be level, or upright
 
@@ -31,8 +32,14 @@ def ellipse(centre: complex, size: complex) -> Array:
     return centre + (size.real * np.cos(angles) + 1j * size.imag * np.sin(angles)) / 2
 
 
-def straightened(path: Array, tolerance: float) -> list[complex]:
-    """The path's corners by Ramer-Douglas-Peucker, with nearly level and upright segments made exactly so."""
+def ways_to(paths: Array) -> Array:
+    """The nearest point to zero of each segment of the paths, which run along the last axis."""
+    starts, steps = paths[..., :-1], np.diff(paths)
+    return starts + steps * (-(starts * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-30)).clip(0, 1)
+
+
+def straightened(path: Array, tolerance: float, slack: float = np.inf) -> list[complex]:
+    """The path's corners by Ramer-Douglas-Peucker. A segment within `slack` of level or upright is made exactly so."""
     kept, spans = [0, len(path) - 1], [(0, len(path) - 1)]
     while spans:
         first, last = spans.pop()
@@ -44,7 +51,8 @@ def straightened(path: Array, tolerance: float) -> list[complex]:
     corners = path[sorted(kept)]
     steps = np.diff(corners)
     across, down = np.abs(steps.real), np.abs(steps.imag)
-    x, y = _evened(corners.real, across < _NEARLY_LEVEL * down), _evened(corners.imag, down < _NEARLY_LEVEL * across)
+    x = _evened(corners.real, across < np.minimum(_NEARLY_LEVEL * down, slack))
+    y = _evened(corners.imag, down < np.minimum(_NEARLY_LEVEL * across, slack))
     return (x + 1j * y).tolist()
 
 

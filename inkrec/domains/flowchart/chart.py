@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from inkrec.domains import Pin
-from inkrec.domains.diagram.parsing import Parse, RegionParser, spoken, with_words
-from inkrec.domains.flowchart.exports import NODES
+from inkrec.domains.diagram.parsing import UNREAD, Parse, RegionParser, spoken, with_words
 from inkrec.domains.flowchart.outlines import arrow_outline, node_outline
 from inkrec.domains.text import read_block
 from inkrec.ink import Stroke
@@ -65,6 +64,6 @@ def _chart(parse: Parse, strokes: Mapping[int, Stroke], words: Mapping[frozenset
             else:
                 loose = [verb for verb, end in (("leaves", source), ("points to", target)) if end is None]
                 problems.append(f"{spoken('the arrow', symbol)} {' and '.join(loose)} no node")
-        elif symbol.label in NODES:
+        elif symbol.label != UNREAD:
             symbols[number] = replace(symbol, outline=node_outline(symbol.label, inks[number]))
     return Result("", parse.confidence, (), tuple(symbols), tuple(edges), problems=tuple(problems), trees=parse.trees)

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from inkrec.domains.diagram.parsing import UNREAD
 from inkrec.domains.diagram.svg import svg
 from inkrec.result import Result
 
@@ -19,10 +20,10 @@ NODES = {
     "data": _Shape('[/"{}"/]', "parallelogram"),
     "decision": _Shape('{{"{}"}}', "diamond"),
 }
-_SHAPES = NODES | {"text": _Shape('["{}"]', "plaintext")}
+_BARE_TEXT = _Shape('["{}"]', "plaintext")
 
 # Even between quotes Mermaid acts on HTML, Markdown, entities, icons, math, comments and the word "direction".
-_MERMAID_MARKUP = re.compile(r"""[^\w ()\[\]{}=,?!/'+.^;|-]|_|^[ +=-]|(?<=\d)[.)](?= |$)|(?<=\])\(|(?<=direction) """)
+_MERMAID_MARKUP = re.compile(r"""[^\w ()\[\]{}=,?!/'+.^;|>-]|_|^[ +=>-]|(?<=\d)[.)](?= |$)|(?<=\])\(|(?<=direction) """)
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f\ud800-\udfff]")
 
 
@@ -34,7 +35,7 @@ class _Graph(NamedTuple):
 
 def _graph(result: Result) -> _Graph:
     symbols, words = result.symbols, dict[int | None, str]()
-    shown = {number for number, symbol in enumerate(symbols) if symbol.label in NODES}
+    shown = {number for number, symbol in enumerate(symbols) if symbol.label not in ("arrow", "text", UNREAD)}
     owners = shown | {edge.arrow for edge in result.edges}
     texts = [(symbol.box[1], number, symbol) for number, symbol in enumerate(symbols) if symbol.text]
     for _, number, symbol in sorted(texts):
@@ -57,13 +58,18 @@ def _graph(result: Result) -> _Graph:
     )
 
 
+def _shape(label: str) -> _Shape:
+    """A class of node that a user's grammar adds is a box."""
+    return _BARE_TEXT if label == "text" else NODES.get(label, NODES["process"])
+
+
 def mermaid(result: Result) -> str:
     def text(words: str) -> str:
         lines = (_MERMAID_MARKUP.sub(lambda found: f"#{ord(found[0])};", line) for line in words.split("\n"))
         return "<br>".join(lines) or " "
 
     graph = _graph(result)
-    lines = [name + _SHAPES[label].mermaid.format(text(words)) for name, label, words in graph.nodes]
+    lines = [name + _shape(label).mermaid.format(text(words)) for name, label, words in graph.nodes]
     lines += [f'{a} -->|"{text(words)}"| {b}' if words else f"{a} --> {b}" for a, b, words in graph.edges]
     lines += [f"style {name} fill:none,stroke:none" for name, label, _ in graph.nodes if label == "text"]
     return "\n    ".join([f"flowchart {graph.direction}", *lines])
@@ -74,7 +80,7 @@ def dot(result: Result) -> str:
         return words.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;").replace("\n", "\\n")
 
     graph = _graph(result)
-    lines = [f'{name} [shape={_SHAPES[label].dot}, label="{text(words)}"];' for name, label, words in graph.nodes]
+    lines = [f'{name} [shape={_shape(label).dot}, label="{text(words)}"];' for name, label, words in graph.nodes]
     lines += [f'{a} -> {b} [label="{text(words)}"];' if words else f"{a} -> {b};" for a, b, words in graph.edges]
     return "\n    ".join(["digraph flowchart {", f"rankdir={graph.direction};", *lines]) + "\n}"
 

@@ -8,6 +8,7 @@ from inkrec.domains.diagram.lines import Outline, centre_and_size, ellipse, outl
 from inkrec.ink import Array, Stroke, enclosing
 
 _KEPT = 1024
+_LEAST_LEAN = 0.08  # of a parallelogram's height, so that it never passes for a rectangle
 _TRACE_POINTS = 64  # of an arrow in all
 
 
@@ -31,6 +32,7 @@ def node_outline(label: str, strokes: tuple[Stroke, ...]) -> Outline:
 def _lean(points: Array, size: complex) -> float:
     """How far a parallelogram's top lies right of its centre: the shear that makes the ink narrowest."""
     leans = np.linspace(-0.25, 0.25, 41) * size.real
+    leans = leans[np.abs(leans) >= min(_LEAST_LEAN * size.imag, leans[-1])]
     widths = np.ptp(points.real + leans[:, None] * points.imag / (size.imag / 2 or 1), axis=1)
     return float(leans[widths.argmin()])
 
@@ -47,9 +49,13 @@ def arrow_outline(
     tail, tip = _ends(points, apart, source, target)
     path = points[_trail(apart, tail, tip)]
     length = np.abs(np.diff(path)).sum()
-    shaft = straightened(path, 0.05 * length)
     wings = np.abs(points[:, None] - path).min(axis=1).max()
-    barb = np.exp(1j * np.angle(shaft[-2] - shaft[-1])) * np.clip(1.5 * wings, 0.03 * length, 0.35 * length)
+    # Within the head the trail may follow a wing, so the shaft is carried on straight through it.
+    clear = np.flatnonzero(np.abs(path - path[-1]) >= min(1.1 * wings, 0.5 * abs(path[0] - path[-1])))
+    shaft = straightened(path[: max(1, clear[-1]) + 1], max(0.04 * length, 0.5 * wings))
+    back = np.exp(1j * np.angle(shaft[-2] - shaft[-1]))
+    shaft[-1] += back * min(0, ((path[-1] - shaft[-1]) / back).real)
+    barb = back * np.clip(1.3 * wings, 0.03 * length, 0.35 * length)
     return outline([shaft, [shaft[-1] + barb * np.exp(0.45j), shaft[-1], shaft[-1] + barb * np.exp(-0.45j)]])
 
 

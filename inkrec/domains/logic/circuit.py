@@ -13,12 +13,13 @@ from statistics import median
 import numpy as np
 
 from inkrec.domains import Pin
-from inkrec.domains.diagram.lines import Outline, centre_and_size, ellipse, outline, points_of, straightened
+from inkrec.domains.diagram.lines import centre_and_size, ellipse, outline, points_of
 from inkrec.domains.diagram.parsing import Found, Parse, RegionParser, spoken, with_words
 from inkrec.domains.logic.contacts import Board
 from inkrec.domains.logic.gates import GATES, ONE_INPUT, Pose, gate_outline, pose_of
 from inkrec.domains.logic.names import NameReader, read_together
 from inkrec.domains.logic.nets import Net, wire_up
+from inkrec.domains.logic.outlines import clean_line, net_outline
 from inkrec.domains.logic.wires import Wires, cut_by
 from inkrec.features.resample import ink_scale
 from inkrec.ink import Array, Stroke, enclosing
@@ -106,7 +107,7 @@ class _Circuit:
         edges = []
         for net in wiring.nets:
             edges += _edges(net, len(symbols) if net.numbers["wire"] else None, inverted)
-            symbols += [self._wire(net, board)] if net.numbers["wire"] else []
+            symbols += [self._wire(net, wiring.joints, board)] if net.numbers["wire"] else []
         edges += [Edge(bubble, gate) for bubble, gate in self._bubbles.items()]
         problems += _unconnected(symbols, edges)
         return Result(
@@ -182,21 +183,17 @@ class _Circuit:
                 attached_to=self._bubbles.get(number),
             )
         if symbol.label == "labelbox":
-            lines = tuple(_line(stroke, 0.07 * abs(size))[0] for stroke in self._ink(symbol.strokes))
+            lines = tuple(clean_line(stroke, 0.07 * abs(size)) for stroke in self._ink(symbol.strokes))
             return replace(symbol, outline=lines, attached_to=self._frames.get(number))
         return symbol
 
-    def _wire(self, net: Net, board: Board) -> Symbol:
+    def _wire(self, net: Net, joints: Sequence[tuple[int, int]], board: Board) -> Symbol:
         members = sorted(net.numbers["wire"])
         ids = tuple(dict.fromkeys(self._wire_ids[wire] for wire in members))
-        ink = [self._wire_inks[wire] for wire in members]
-        tolerance = 2.0 ** round(np.log2(0.13 * board.unit))  # in coarse steps, so that most lines stay cached
-        lines = [
-            _dot(stroke, board.unit) if board.wires.is_dot[wire] else _line(stroke, tolerance)
-            for wire, stroke in zip(members, ink, strict=True)
-        ]
+        ink = {wire: self._wire_inks[wire] for wire in members}
         confidence = min(self._wire_of[stroke].confidence for stroke in ids)
-        return Symbol("wire", ids, enclosing(stroke.box for stroke in ink), confidence, outline=sum(lines, ()))
+        box = enclosing(stroke.box for stroke in ink.values())
+        return Symbol("wire", ids, box, confidence, outline=net_outline(ink, joints, board))
 
 
 def _edges(net: Net, wire: int | None, inverted: Mapping[tuple[Net, int], int]) -> list[Edge]:
@@ -234,12 +231,3 @@ def _unconnected(symbols: Sequence[Symbol], edges: Sequence[Edge]) -> Iterator[s
 @lru_cache(2048)
 def _points(strokes: tuple[Stroke, ...]) -> Array:
     return points_of(strokes, 20).ravel()
-
-
-@lru_cache(4096)
-def _line(stroke: Stroke, tolerance: float) -> Outline:
-    return outline([straightened(stroke.xy @ (1, 1j), tolerance)])
-
-
-def _dot(stroke: Stroke, unit: float) -> Outline:
-    return outline([ellipse(centre_and_size(stroke.box)[0], 0.1 * unit * (1 + 1j))[::4]])

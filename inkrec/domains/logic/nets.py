@@ -32,6 +32,7 @@ class Wiring(NamedTuple):
     nets: list[Net]
     loose: set[int]  # wires with an end that reaches nothing
     shorts: set[int]  # wires that touch what would be a second source, and were not joined to it
+    joints: list[tuple[int, int]]  # an end, and the wire that it reaches
 
 
 def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
@@ -42,7 +43,7 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
             nets.of(Port(kind, number))
     for one, other in chain.from_iterable(map(pairwise, ties)):
         nets.join(Port("wire", one), Port("wire", other))
-    used: set[int | None] = set()
+    used: dict[int | None, Port] = {}  # what each end reached first
     spare: list[Contact] = []
     refused: list[Contact] = []
     for contact in _in_order(contacts(board)):
@@ -50,7 +51,7 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
         if not contact.firm and (is_taken or nets.is_wired_name(contact.other)):
             spare.append(contact)
         elif nets.join(contact.one, contact.other):
-            used.add(contact.end)
+            used.setdefault(contact.end, contact.other)
             nets.of(contact.one).has_input |= contact.is_source and not nets.of(contact.one).numbers["output"]
         else:
             refused.append(contact)
@@ -60,11 +61,12 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
     for contact in spare:
         is_far_fetched = nets.is_wired_name(contact.other) and contact.cost > _SHARED_NAME
         if not (is_far_fetched or nets.of(contact.one).is_whole) and nets.join(contact.one, contact.other):
-            used.add(contact.end)
+            used.setdefault(contact.end, contact.other)
     wires = board.wires
     loose = {int(wire) for end, wire in enumerate(wires.owner) if end not in used and not wires.is_turn[end]}
-    shorts = {contact.one.number for contact in refused if contact.firm and contact.end not in used - {None}}
-    return Wiring(list(dict.fromkeys(nets.by_port.values())), loose - shorts, shorts)
+    shorts = {contact.one.number for contact in refused if contact.firm and contact.end not in used.keys() - {None}}
+    joints = [(end, port.number) for end, port in used.items() if end is not None and port.kind == "wire"]
+    return Wiring(list(dict.fromkeys(nets.by_port.values())), loose - shorts, shorts, joints)
 
 
 def _in_order(cheapest_first: list[Contact]) -> list[Contact]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from inkrec.domains.diagram.lines import points_of
+from inkrec.domains.diagram.lines import points_of, ways_to
 from inkrec.domains.logic.gates import Pose
 from inkrec.features.resample import resample
 from inkrec.ink import Array, Stroke
@@ -32,7 +32,7 @@ class Wires:
         is_end[:, [0, -1]] = True
         is_end[:, 3:-3] = spread[:, 1:-1] <= np.minimum(0.3, np.minimum(spread[:, 2:], spread[:, :-2]))
         self.owner, at = np.nonzero(is_end & ~self.is_dot[:, None])
-        self.is_turn = (at > 0) & (at < _POINTS - 1)
+        self.is_start, self.is_turn = at == 0, (at > 0) & (at < _POINTS - 1)
         self.ends = paths[self.owner, at]
         # The heading is taken from the first point far enough away, so that a hook does not turn it round.
         away = np.abs(paths[self.owner] - self.ends[:, None])
@@ -45,8 +45,7 @@ class Wires:
         low, high = points[:, None] - self._low, self._high - points[:, None]
         in_box = np.minimum(np.minimum(low.real, low.imag), np.minimum(high.real, high.imag)) > -reach
         point, wire = np.nonzero(in_box & ~self.is_dot)
-        offsets, steps = self.paths[wire, :-1] - points[point, None], np.diff(self.paths[wire])
-        ways = offsets + steps * (-(offsets * steps.conj()).real / np.maximum(np.abs(steps) ** 2, 1e-18)).clip(0, 1)
+        ways = ways_to(self.paths[wire] - points[point, None])
         shortest = ways[np.arange(len(ways)), np.abs(ways).argmin(axis=1)]
         return zip(*(column[np.abs(shortest) < reach].tolist() for column in (point, wire, shortest)), strict=True)
 
