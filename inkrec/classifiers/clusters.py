@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 
 from inkrec.classifiers.base import Group, RelationCosts
-from inkrec.classifiers.network import NetworkEvidence
+from inkrec.classifiers.network import NetworkEvidence, membership
 from inkrec.ink import Array
 
 SURE = 3.0  # the mean log odds at which two clusters are joined for good
@@ -32,20 +32,20 @@ class ClusterEvidence:
         np.put_along_axis(seen, evidence.neighbours, 1, axis=1)
         total, seen = total + total.T, seen + seen.T
         self.clusters = sorted([*fixed, *_average_linkage(total, seen, set(chain.from_iterable(fixed)))])
-        self._strokes = _members(self.clusters, count)
+        self._strokes = membership(self.clusters, count)
         total, seen = (self._strokes @ pairs @ self._strokes.T for pairs in (total, seen))
         self.same_symbol: Array = np.where(seen > 0, total / np.maximum(seen, 1), _UNRELATED)
 
     def label_costs(self, groups: Sequence[Group]) -> Array:
         logits = self._evidence.stroke_logits[:, : len(self.labels)]
-        members = _members(groups, len(self.clusters)) @ self._strokes
+        members = membership(groups, len(self.clusters)) @ self._strokes
         costs = members @ (logits.max(axis=1, keepdims=True) - logits) / members.sum(axis=1, keepdims=True)
         return np.where(costs - costs.min(axis=1, keepdims=True) < _RULED_OUT, costs, np.inf)
 
     def relation_costs(self, groups: Sequence[Group]) -> RelationCosts:
         """Only the parent's strokes vote: it has one child per relation, but many arrows may share that child."""
         evidence, kinds = self._evidence, len(self.relations)
-        members = _members(groups, len(self.clusters)) @ self._strokes
+        members = membership(groups, len(self.clusters)) @ self._strokes
         logits = np.concatenate([evidence.pair_logits[:, :, -kinds:], evidence.stroke_logits[:, None, -kinds:]], axis=1)
         chances = np.exp(logits - logits.max(axis=1, keepdims=True)).transpose(2, 0, 1)
         chances /= chances.sum(axis=2, keepdims=True)
@@ -72,9 +72,3 @@ def _average_linkage(total: Array, seen: Array, left_out: Collection[int]) -> li
             for stroke in joined:
                 cluster_of[stroke] = kept
     return [tuple(sorted(own)) for stroke, own in enumerate(cluster_of) if own[0] == stroke and stroke not in left_out]
-
-
-def _members(groups: Sequence[Group], count: int) -> Array:
-    members = np.zeros((len(groups), count), np.float32)
-    members[[number for number, group in enumerate(groups) for _ in group], [*chain.from_iterable(groups)]] = 1
-    return members

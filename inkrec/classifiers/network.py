@@ -82,10 +82,10 @@ class NetworkEvidence:
 
     def label_costs(self, groups: Sequence[Group]) -> Array:
         logits = self.stroke_logits[:, : len(self.labels)]
-        return _means(self._members(groups)) @ (logits.max(axis=1, keepdims=True) - logits)
+        return _means(membership(groups, len(self.neighbours))) @ (logits.max(axis=1, keepdims=True) - logits)
 
     def relation_costs(self, groups: Sequence[Group]) -> RelationCosts:
-        kinds, members = len(self.relations), self._members(groups)
+        kinds, members = len(self.relations), membership(groups, len(self.neighbours))
         root_logit, none_logit = self.stroke_logits[:, len(self.labels)], self.stroke_logits[:, -kinds:]
         parent_logit, child_logit = self.pair_logits[:, :, 1 : 1 + kinds], self.pair_logits[:, :, 1 + kinds :]
         of_neighbour = members.T[self.neighbours]  # (strokes, neighbours, groups)
@@ -110,10 +110,11 @@ class NetworkEvidence:
         link = np.where(sees, as_parent, as_child) + np.where(sees.T, as_child, as_parent)
         return RelationCosts(link / 2, (means @ none).T / 2, means @ root / 2)
 
-    def _members(self, groups: Sequence[Group]) -> Array:
-        members = np.zeros((len(groups), len(self.neighbours)), np.float32)
-        members[[number for number, group in enumerate(groups) for _ in group], [*chain.from_iterable(groups)]] = 1
-        return members
+
+def membership(groups: Sequence[Group], count: int) -> Array:
+    members = np.zeros((len(groups), count), np.float32)
+    members[[number for number, group in enumerate(groups) for _ in group], [*chain.from_iterable(groups)]] = 1
+    return members
 
 
 def _means(members: Array) -> Array:
