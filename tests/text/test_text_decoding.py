@@ -14,9 +14,11 @@ from inkrec.domains.text.language import LETTERS, LanguageModel, State
 from inkrec.domains.text.model import open_model
 from inkrec.domains.text.search import beam_search, ink_scores
 from inkrec.domains.text.spelling import Speller, tidy
+from inkrec.domains.text.voting import InkedWord, vote
 from inkrec.domains.text.words import WordList, read_word_counts
 from inkrec.ink import InkError
 from inkrec.resources import shipped_model
+from inkrec.result import Candidate
 
 
 @pytest.fixture(scope="module")
@@ -125,3 +127,18 @@ def test_suggestions_go_by_confusion_and_then_by_frequency(model):
 
 def test_tidy_spacing():
     assert tidy(" so ( it  goes ) , at .5 ; x := 1 ") == "so (it goes), at .5; x := 1"
+
+
+def inked(strokes, **chances):
+    return InkedWord(tuple(Candidate(*each) for each in chances.items()), strokes)
+
+
+def test_two_readings_vote_on_each_word_and_the_surer_cut_prevails():
+    first = [inked((0, 1), cot=0.5, cat=0.4), inked((2,), a=0.6), inked((3,), way=0.6), inked((4,), now=1.0)]
+    second = [inked((0, 1), cat=0.6, cut=0.3), inked((2, 3), away=0.5), inked((4,), now=0.5)]
+    assert list(vote(first, second)) == [inked((0, 1), cat=0.5, cot=0.25), second[1], inked((4,), now=0.75)]
+
+
+def test_an_apostrophe_is_expected_in_a_contraction(model):
+    assert decode(model, "they", {"'": 0.3, "": 0.7}, "re") == "they're"
+    assert decode(model, "I'", {"v": 0.4, "r": 0.1, "w": 0.5}, "e") == "I've"

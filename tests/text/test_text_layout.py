@@ -64,3 +64,10 @@ def test_the_corpus_is_about_one_unit_tall_and_wide_gaps_are_closed():
     strokes = normalize(Path.of(write("one more" + " " * 7 + "case"))).strokes
     assert (strokes[0][:, 1].min(), strokes[0][:, 1].max()) == pytest.approx((-0.5, 0.5), abs=0.25)
     assert strokes[7][:, 0].min() - strokes[6][:, 0].max() == pytest.approx(LONGEST_GAP)
+
+
+def test_tall_loops_do_not_shrink_the_small_letters():
+    strokes = write("some hollow mountain")
+    tall = [np.column_stack([x, np.where(y < 0, 4 * y, y)]) for x, y in map(np.transpose, strokes)]
+    usual, found = (np.ptp(normalize(Path.of(each)).strokes[1][:, 1]) for each in (strokes, tall))
+    assert found > 0.6 * usual

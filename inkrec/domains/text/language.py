@@ -19,7 +19,9 @@ STEPS_A_NAT = 12  # an n-gram table holds each cost in one byte
 EDGE = "\n"  # stands before and after a line or word
 LETTERS = EDGE + string.ascii_lowercase
 PATTERNS = EDGE + " aA9" + string.punctuation
-UNLISTED = 0.1  # the share of words expected to be in no list
+UNLISTED = 0.02  # the share of words expected to be in no list
+DIGIT_COST = log(10)  # the pattern says that a digit comes, but not which
+ENDINGS = {"s": 0.45, "t": 0.3, "re": 0.05, "ll": 0.05, "ve": 0.04, "m": 0.04, "d": 0.04}  # after an apostrophe
 
 _TO_PATTERN = str.maketrans(string.ascii_letters + string.digits, "a" * 26 + "A" * 26 + "9" * 10)
 _TINY = 1e-300
@@ -46,7 +48,7 @@ class NGram:
 
 class State(NamedTuple):
     pattern: int = 0  # the pattern n-gram's context
-    previous: str = ""  # the word before, if only a space has come since
+    previous: str = ""  # the word before, if only a space has come since, or an apostrophe that follows a word
     word: str = ""  # the open run of letters, in lower case
     settled: float = 0.0  # the log probability of all but those letters
     score: float = 0.0  # and with them, as the start of a word
@@ -65,15 +67,18 @@ class LanguageModel:
 
     def extend(self, state: State, character: str) -> State:
         pattern, gain = self._patterns.step(state.pattern, character.translate(_TO_PATTERN))
-        settled = state.settled + gain
+        settled = state.settled + gain - DIGIT_COST * character.isdigit()
         if character.isalpha():
             word = state.word + character.lower()
             return State(pattern, state.previous, word, settled, settled + self._start_score(word))
-        if state.word:
+        if state.previous == "'" and state.word in ENDINGS and self.lists:
+            settled += log(ENDINGS[state.word])
+        elif state.word:
             settled += self._word_score(state.word)
             if self._pairs and state.previous:
                 settled += self._pairs.gain(state.previous, state.word)
-        return State(pattern, state.word if character == " " else "", "", settled, settled)
+        previous = state.word if character == " " else "'" if character == "'" and state.word else ""
+        return State(pattern, previous, "", settled, settled)
 
     def after(self, state: State, text: str) -> State:
         for character in text:

@@ -9,22 +9,19 @@ import numpy as np
 from inkrec.domains.text.decoder import Decoder, Word
 from inkrec.domains.text.frames import POINTS_A_FRAME, frames_of
 from inkrec.domains.text.model import LineNetwork
-from inkrec.domains.text.normalize import SPACING, normalize
+from inkrec.domains.text.normalize import LONGEST_LINE, SPACING, normalize
 from inkrec.domains.text.path import Path
 from inkrec.domains.text.spelling import tidy
+from inkrec.domains.text.voting import InkedWord, vote
 from inkrec.features.points import Trace, trace_of
 from inkrec.features.resample import arc_lengths
 from inkrec.ink import InkError
 from inkrec.result import Candidate
 
-LONGEST_LINE = 20_000  # corpus heights of pen travel
+SURE_WORD = 0.8  # a line with a word less sure than this is read a second time,
+SECOND_LOOK = (1.15, 1.1)  # so much wider and taller
 SLACK = 3  # frames by which the network may see a character before or after its ink
 DISTANCE_COST = 0.25  # corpus heights of gap that a word boundary loses for each frame away from where it was seen
-
-
-class InkedWord(NamedTuple):
-    readings: tuple[Candidate, ...]  # best first
-    strokes: tuple[int, ...]  # positions in the line
 
 
 class Held(NamedTuple):
@@ -54,7 +51,10 @@ class Sighting:
 
     def words(self, decoder: Decoder, pins: Sequence[Held]) -> list[InkedWord]:
         if not pins:
-            return _inked(decoder.words(self._probabilities), self._trace, self._order)
+            words = _inked(decoder.words(self._probabilities), self._trace, self._order)
+            if min(word.confidence for word in words) > SURE_WORD:
+                return words
+            return list(vote(words, self._read_part(decoder, self._order, single=False, scale=SECOND_LOOK)))
         pin_of: Mapping[int, Held] = {position: pin for pin in pins for position in pin.strokes}
         starts = {next(position for position in self._order if position in pin.strokes) for pin in pins}
         order = [position for position in self._order if position in starts or position not in pin_of]
@@ -68,9 +68,11 @@ class Sighting:
                 words.append(InkedWord((Candidate(pin.label, 1.0),), pin.strokes))
         return words
 
-    def _read_part(self, decoder: Decoder, positions: list[int], single: bool) -> list[InkedWord]:
-        """Some strokes on their own, at the size and height that they have in the whole line."""
-        trace = trace_of([self._strokes[position] for position in positions], SPACING)
+    def _read_part(
+        self, decoder: Decoder, positions: list[int], single: bool, scale: tuple[float, float] = (1, 1)
+    ) -> list[InkedWord]:
+        """Some strokes on their own, at `scale` times the size that they have in the whole line."""
+        trace = trace_of([self._strokes[position] * scale for position in positions], SPACING)
         return _inked(decoder.words(self._network.run(frames_of(trace))[0], single), trace, positions)
 
 

@@ -11,9 +11,12 @@ from inkrec.ink import Array
 SPACING = 0.2  # between the points that the network reads, in corpus heights
 SKEW_DOUBT = 12.0  # a short word's long axis follows its tall letters, not its baseline
 CORPUS_SPREAD = 2.7  # corpus heights to the ink's mean distance from the middle line
+DOWNSTROKE = 0.95  # the usual length of one, in corpus heights
+MAGNIFICATION = (0.95, 1.4)  # the least and most that the downstrokes may ask for
 BEND = 8.0  # the middle line follows the ink over this many corpus heights
 FLATTEST = 0.08  # the least corpus height, as a share of the widest stroke: a dash has no height of its own
 LONGEST_GAP = 5.0  # wider gaps say no more, and are closed to this
+LONGEST_LINE = 20_000  # of pen travel
 DELAY = 0.7  # how far behind the ink written so far a delayed stroke ends
 
 
@@ -26,6 +29,7 @@ def normalize(path: Path) -> Normalized:
     """Normalize one roughly level line: skew, middle line, size, slant, delayed strokes and gaps."""
     path = _in_corpus_frame(path.turned(skew([path], SKEW_DOUBT)))
     points = path.points
+    points *= _magnification(path)
     points[:, 0] -= _slant(path) * points[:, 1]
     lefts, rights = (corner[:, 0] for corner in path.corners())
     points[:, 0] -= _excess_gaps(lefts, rights).repeat(path.sizes)
@@ -48,6 +52,18 @@ def _in_corpus_frame(path: Path) -> Path:
     height = max(CORPUS_SPREAD * np.abs(offsets - centre).mean(), least)
     heights = points[:, 1] - np.interp(points[:, 0], knots, middle) - centre
     return path._replace(points=np.stack([points[:, 0], heights], axis=1) / height)
+
+
+def _magnification(path: Path) -> float:
+    """Tall loops and a wandering baseline spread the ink, and so leave the letters too small. Downstrokes show it."""
+    along = path.steps().cumsum()
+    if not 0 < along[-1] <= LONGEST_LINE:
+        return 1.0
+    drops = np.diff(np.interp(np.arange(0, along[-1], SPACING), along, path.points[:, 1]))
+    down = (drops > 0) & (drops < 1.01 * SPACING)  # longer steps cross a pen lift
+    lengths = np.bincount((~down).cumsum(), drops * down)
+    ratios = np.log(DOWNSTROKE / lengths[lengths > 0.25])
+    return float(np.exp(0.8 * ratios.sum() / (len(ratios) + 1)).clip(*MAGNIFICATION))
 
 
 def _slant(path: Path) -> float:

@@ -10,10 +10,11 @@ import numpy as np
 from inkrec.domains import Pin
 from inkrec.domains.text.decoder import RIVALS, Decoder
 from inkrec.domains.text.direction import Block, angle_between, find_blocks
-from inkrec.domains.text.line_reader import Held, InkedWord, Sighting
+from inkrec.domains.text.line_reader import Held, Sighting
 from inkrec.domains.text.lines import find_lines
 from inkrec.domains.text.model import LineNetwork
 from inkrec.domains.text.path import Path
+from inkrec.domains.text.voting import InkedWord
 from inkrec.ink import InkError, Stroke, enclosing
 from inkrec.result import Alternative, Line, Result, Symbol
 

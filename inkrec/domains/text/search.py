@@ -14,9 +14,10 @@ BEAM = 12
 LEAST_PROMISE = 5e-4  # of a hypothesis that is kept, relative to the best
 LEAST_PROBABILITY = 0.002  # of a character that is tried at a frame
 MOST_TRIED = 6  # characters at a frame
-SURE_SPACE = 0.97
-LANGUAGE_WEIGHT = 0.5
-CHARACTER_BONUS = 0.8  # offsets the language model's liking for short texts
+SURE_SPACE = 0.995
+LANGUAGE_WEIGHT = 0.6
+CHARACTER_BONUS = 1.3  # offsets the language model's liking for short texts
+SPACE_COST = 1.3  # without it, an unlisted word falls apart into listed ones
 
 _SPACE = classes_of(" ")[0]
 
@@ -38,7 +39,7 @@ def stretches(probabilities: Array) -> Iterator[range]:
 
 
 def total_score(ink: float, state: State, text: str) -> float:
-    return ink + LANGUAGE_WEIGHT * state.score + CHARACTER_BONUS * len(text)
+    return ink + LANGUAGE_WEIGHT * state.score + CHARACTER_BONUS * len(text) - SPACE_COST * text.count(" ")
 
 
 def beam_search(

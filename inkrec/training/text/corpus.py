@@ -37,13 +37,17 @@ def gather(inks: Iterable[Ink]) -> Corpus:
     corpus = Corpus()
     for ink in inks:
         writer = str(ink.annotations.get("writer") or ink.id)
-        set_aside = zlib.crc32(writer.encode()) % SET_ASIDE == 0
+        set_aside = is_set_aside(writer)
         for writing in _writings(ink, writer):
             (corpus.validation if set_aside else corpus.training).append(writing)
         if not set_aside:
             for character, strokes in _glyphs(ink):
                 corpus.glyphs[writer][character].append(strokes)
     return corpus
+
+
+def is_set_aside(writer: str) -> bool:
+    return zlib.crc32(writer.encode()) % SET_ASIDE == 0
 
 
 def _writings(ink: Ink, writer: str) -> Iterator[Writing]:

@@ -43,6 +43,9 @@ class Phrases:
     def _statement(self) -> str:
         gap = " " * self._chance(0.25)
         text = self._term()
+        if self._chance(0.12):
+            rest = "".join("," + gap + self._term() for _ in range(self._random.integers(1, 3)))
+            return (self._word() + " ") * self._chance(0.6) + text + rest
         for _ in range(self._random.integers(1, 3)):
             text += gap + self._pick(_OPERATORS) + gap + self._term()
         return (self._word() + " ") * self._chance(0.1) + text + "?" * self._chance(0.1)
