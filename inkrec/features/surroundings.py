@@ -3,16 +3,23 @@
 A path is a stroke as `PATH_POINTS` complex points at equal steps. No feature depends on scale.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from inkrec.features.primitives.fits import axes, turnings
-from inkrec.ink import Array
+from inkrec.features.primitives.corners import as_complex
+from inkrec.features.primitives.fits import axes, evenly, turnings
+from inkrec.ink import Array, Stroke
 
 PATH_POINTS = 33
 NEAREST = 9
 ORDER_REACH = 3  # strokes farther apart in writing order are all alike
 _LANDMARKS = slice(None, None, PATH_POINTS // 2)  # start, middle and end
 _TINY = 1e-100
+
+
+def paths_of(strokes: Sequence[Stroke]) -> Array:
+    return np.array([evenly(as_complex(stroke.xy), PATH_POINTS) for stroke in strokes]).reshape(-1, PATH_POINTS)
 
 
 def boxes_of(paths: Array) -> Array:
@@ -94,8 +101,8 @@ def landmark_gaps(ones: Array, others: Array) -> Array:
     return np.sqrt((offsets.real**2 + offsets.imag**2).min(axis=-1))
 
 
-def pairs(paths: Array, boxes: Array, guesses: Array, rows: Array, near: Array) -> tuple[Array, Array]:
-    """Features of each row's stroke with each neighbour, and the gaps from its landmarks to their ink.
+def pairs(paths: Array, boxes: Array, guesses: Array, rows: Array, near: Array) -> tuple[Array, Array, Array]:
+    """Features of each row's stroke with each neighbour, the gaps from its landmarks to their ink, and the least gap.
 
     `guesses` are the chances of each stroke's roles by its form alone. A missing neighbour's features are zero.
     """
@@ -133,8 +140,10 @@ def pairs(paths: Array, boxes: Array, guesses: Array, rows: Array, near: Array) 
         np.abs(later) <= ORDER_REACH,
     ]
     closeness = [1 / (1 + 4 * gaps / size[..., None]), 1 / (1 + 4 * back / other_size[..., None])]
+    tips = np.abs(one[..., [0, -1], None] - other[..., None, [0, -1]])
+    closeness += [1 / (1 + 6 * tips.min(axis=axis) / np.sqrt(size * other_size)[..., None]) for axis in (-1, -2)]
     features = np.concatenate([np.stack(columns, -1), *closeness, guesses[near]], axis=-1)
-    return features * present[..., None], np.where(present[..., None], gaps, np.inf)
+    return features * present[..., None], np.where(present[..., None], gaps, np.inf), np.where(present, least, np.inf)
 
 
 def surroundings(features: Array, gaps: Array) -> Array:

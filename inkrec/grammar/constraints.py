@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from inkrec.grammar import measures
 from inkrec.grammar.items import Place
-from inkrec.grammar.measures import direction, gap, length, position, primitives, size, turning
+from inkrec.grammar.measures import direction, gap, heading, length, position, primitives, size, turning
 
 Scorer = Callable[..., float]
 
@@ -99,6 +99,20 @@ def offset(one: Place, other: Place, right: float, down: float, tolerance: float
 
 
 @constraint
+def beside(one: Place, other: Place, along: float, across: float, tolerance: float = 0.2) -> float:
+    """As `offset`, but along the other's direction and clockwise across it, so the two may turn together."""
+    unit, way = size(other), cmath.rect(1, cmath.phase(direction(other)))
+    return _within(abs(position(one) - position(other) - complex(along, across) * way * unit), tolerance * unit)
+
+
+@constraint
+def apart(one: Place, other: Place, least: float, most: float, tolerance: float = 0.1) -> float:
+    """The distance between their positions, in units of the other's size."""
+    unit, distance = size(other), abs(position(one) - position(other))
+    return _within(max(least * unit - distance, distance - most * unit, 0), tolerance * unit)
+
+
+@constraint
 def points_at(one: Place, other: Place, tolerance: float = 20.0) -> float:
     """Carried on past its tail, or the end that is named, `one` would reach the other's position."""
     grouping = (one.leaf or one.item.tail).grouping
@@ -128,17 +142,17 @@ def turns(one: Place, other: Place, least: float, most: float, tolerance: float 
 @constraint
 def heads(place: Place, least: float, most: float, tolerance: float = 10.0) -> float:
     """0 is to the right and 90 is down."""
-    return _angle_between(math.degrees(cmath.phase(direction(place))), least, most, tolerance)
+    return _angle_between(heading(place), least, most, tolerance)
 
 
 @constraint
 def horizontal(place: Place, tolerance: float = 10.0) -> float:
-    return _within(math.remainder(math.degrees(cmath.phase(direction(place))), 180), tolerance)
+    return _within(math.remainder(heading(place), 180), tolerance)
 
 
 @constraint
 def vertical(place: Place, tolerance: float = 10.0) -> float:
-    return _within(math.remainder(math.degrees(cmath.phase(direction(place))) - 90, 180), tolerance)
+    return _within(math.remainder(heading(place) - 90, 180), tolerance)
 
 
 @constraint
@@ -146,6 +160,12 @@ def bends(place: Place, least: float, most: float, tolerance: float = 20.0) -> f
     """How far its primitives curve from head to tail."""
     sweep = math.degrees(sum([primitive.sweep for primitive in primitives(place)]))
     return _within(max(least - sweep, sweep - most, 0), tolerance)
+
+
+@constraint
+def wiggles(place: Place, least: float, most: float, tolerance: float = 0.25) -> float:
+    """How far its primitives turn to either side, in all."""
+    return _ratio_between(measures.wiggling(place), 1, least, most, tolerance)
 
 
 # Sizes
@@ -169,12 +189,7 @@ def length_ratio(one: Place, other: Place, least: float, most: float, tolerance:
 @constraint
 def elongated(place: Place, least: float, most: float, tolerance: float = 0.1) -> float:
     """An ellipse's long axis over its short one; for anything else, the same of its box."""
-    own = primitives(place)
-    if len(own) == 1 and own[0].ellipse:
-        return _ratio_between(own[0].ellipse.major, own[0].ellipse.minor, least, most, tolerance)
-    left, top, right, bottom = place.box
-    short, long = sorted((right - left, bottom - top))
-    return _ratio_between(long, max(short, long / 1000), least, most, tolerance)
+    return _ratio_between(measures.elongation(place), 1, least, most, tolerance)
 
 
 def _within(error: float, tolerance: float) -> float:

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from inkrec.features.primitives.fits import Primitive, distances
+from inkrec.features.primitives.fits import Primitive, distances, turnings
 from inkrec.grammar.items import Place
 from inkrec.ink import Array, Box
 
@@ -51,6 +51,25 @@ def direction(place: Place) -> complex:
             at_head = complex(*place.point) == shape.head
             return complex(shape.path[4] - shape.head if at_head else shape.tail - shape.path[-5])
     return complex(*item.tail.grouping.tail) - complex(*item.head.grouping.head)
+
+
+def heading(place: Place) -> float:
+    """Its direction in degrees: 0 is to the right and 90 is down."""
+    return math.degrees(cmath.phase(direction(place)))
+
+
+def wiggling(place: Place) -> float:
+    """Degrees turned along its ink, left and right alike; at least 1."""
+    return max(1.0, math.degrees(sum([np.abs(turnings(primitive.path)).sum() for primitive in primitives(place)])))
+
+
+def elongation(place: Place) -> float:
+    own = primitives(place)
+    if len(own) == 1 and own[0].ellipse:
+        return own[0].ellipse.major / own[0].ellipse.minor
+    left, top, right, bottom = place.box
+    short, long = sorted((right - left, bottom - top))
+    return long / max(short, long / 1000) if long else 1.0
 
 
 def turning(one: Place, other: Place) -> float:

@@ -29,6 +29,7 @@ class Search:
     beam: int = 8  # items kept per name and head
     rivals: int = 3  # of those, how many may cover the same ink
     worst_constraint: float = 12.0  # a geometric constraint that costs more has failed
+    worst_item: float = math.inf  # and a rule whose parts and constraints cost more
     leftover: float = 25.0  # the cost of a piece that no item covers
     work: int = 1500  # partners tried, per piece
     distinct: bool = False  # of start items that say the same of the same ink, keep only the cheapest
@@ -57,9 +58,11 @@ class _Chart:
         self._work = search.work * len(lattice.pieces)
         self._whole = (1 << len(lattice.pieces)) - 1
         self.limit = math.inf  # set by the first item that covers everything
+        self._dearest = search.worst_item  # the lower of that and `limit`
         self._agenda: list[tuple[float, int, Any, Sequence[Item]]] = []
         self._order = count()
         self._said: set[tuple[str, int, str]] = set()
+        self._measured: dict[tuple[int, Item, Item], float] = {}
         self._by_name: dict[str, list[Item]] = defaultdict(list)
         self._by_end: dict[tuple[str, str, int], list[Item]] = defaultdict(list)
         self._linked: dict[tuple[str, bool, int], dict[int, float]] = defaultdict(dict)
@@ -93,6 +96,7 @@ class _Chart:
                 self.starts.append(item)
                 if item.mask == self._whole and not item.referred:
                     self.limit = min(self.limit, cost + self._search.margin)
+                    self._dearest = min(self._dearest, self.limit)
             for plan in self._plans.get(item.name, ()):
                 step = plan.steps[0]
                 following = plan.steps[1].lookup if len(plan.steps) > 1 else None
@@ -124,7 +128,7 @@ class _Chart:
         step = plan.steps[depth]
         for constraint in step.checks:
             cost += self._cost(constraint, parts)
-            if cost >= self.limit:
+            if cost >= self._dearest:
                 return
         if depth + 1 == len(plan.steps):
             heappush(self._agenda, (cost, next(self._order), plan.rule, tuple(parts)))
@@ -142,7 +146,7 @@ class _Chart:
                     continue
                 self._work -= 1
                 total = cost + link_cost + (0 if step.referred else partner.cost)
-                if total < self.limit and self._work > 0:
+                if total < self._dearest and self._work > 0:
                     parts[step.part] = partner
                     self._place(plan, depth + 1, parts, taken, total)
 
@@ -179,10 +183,16 @@ class _Chart:
         if name == "root":
             child = leaf_at(parts, anchors[0], "head")
             return math.inf if child is None else self._lattice.root[child.number] if self._lattice.root else 0.0
-        places = [place_at(parts, anchor) for anchor in anchors]
+        key = id(constraint), parts[anchors[0].part], parts[anchors[-1].part]  # none has more than two anchors
+        if (cost := self._measured.get(key)) is None:
+            cost = self._measured[key] = self._geometric_cost(constraint, parts)
+        return cost
+
+    def _geometric_cost(self, constraint: Constraint, parts: Sequence[Item]) -> float:
+        places = [place_at(parts, anchor) for anchor in constraint.anchors]
         if None in places:
             return math.inf
-        score = CONSTRAINTS[name].score(*places, *constraint.values)
+        score = CONSTRAINTS[constraint.name].score(*places, *constraint.values)
         if constraint.negated:
             score = math.log(-math.expm1(score)) if score < 0 else -math.inf
         return -score if -score <= self._search.worst_constraint else math.inf

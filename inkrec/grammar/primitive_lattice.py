@@ -1,14 +1,15 @@
 """The lattice of a drawing: its rival primitives, each walked either way, and which ends join."""
 
-from collections.abc import Collection, Mapping, Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from inkrec.features.primitives.corners import diagonal
 from inkrec.features.primitives.fits import Primitive
 from inkrec.features.primitives.merges import merged
-from inkrec.features.primitives.splits import split, unsplit
-from inkrec.features.resample import ink_scale
+from inkrec.features.primitives.splits import split
 from inkrec.grammar.lattice import Grouping, Lattice, Piece
 from inkrec.grammar.rules import Grammar
 from inkrec.ink import Stroke
@@ -21,24 +22,21 @@ _WORST_JOINT = 6.0
 
 
 def primitive_lattice(
-    strokes: Sequence[Stroke], grammar: Grammar, whole: Collection[int] = (), roles: Sequence[Mapping[str, float]] = ()
+    strokes: Sequence[Stroke], grammar: Grammar, roles: Sequence[Mapping[str, float]] = ()
 ) -> Lattice:
-    """Only the labels that the grammar uses are offered. The strokes at the positions `whole` stay unsplit.
-
-    `roles` gives the constraint `drawn_as` its costs, per stroke.
-    """
+    """Only the labels that the grammar uses are offered. `roles` gives `drawn_as` its costs, per stroke."""
     pieces: list[Piece] = []
     primitives: list[Primitive] = []
+    largest = max(diagonal(stroke.box) for stroke in strokes)
     for position, stroke in enumerate(strokes):
-        spans, own = unsplit(stroke) if position in whole else split(stroke)
+        spans, own = split(stroke, largest)
         shift = len(pieces)
         of_stroke = own[0].mask << shift
         own_roles = ((of_stroke, roles[position] if roles else {}),)
         primitives += [replace(p, mask=p.mask << shift, strokes_mask=of_stroke, roles=own_roles) for p in own]
         pieces += [Piece(position, span) for span in spans]
     groupings = [grouping for found in primitives + merged(primitives) for grouping in _groupings(found, grammar)]
-    reach = ink_scale(np.array([stroke.box for stroke in strokes]))
-    return Lattice(pieces, groupings, reach, {"joins": _joints(groupings)})
+    return Lattice(pieces, groupings, math.inf, {"joins": _joints(groupings)})
 
 
 def _groupings(primitive: Primitive, grammar: Grammar) -> list[Grouping]:
@@ -48,11 +46,14 @@ def _groupings(primitive: Primitive, grammar: Grammar) -> list[Grouping]:
         return []
     xs, ys = primitive.path.real.tolist(), primitive.path.imag.tolist()
     box = min(xs), min(ys), max(xs), max(ys)
-    head, tail = (xs[0], ys[0]), (xs[-1], ys[-1])
-    forward = Grouping(primitive.mask, labels, box, head, tail, primitive)
-    if primitive.ellipse or not primitive.length:
-        return [forward]
-    return [forward, Grouping(primitive.mask, labels, box, tail, head, primitive.reversed())]
+    forward = Grouping(primitive.mask, labels, box, (xs[0], ys[0]), (xs[-1], ys[-1]), primitive)
+    return [forward] if primitive.ellipse or not primitive.length else [forward, walked_back(forward)]
+
+
+def walked_back(grouping: Grouping) -> Grouping:
+    return Grouping(
+        grouping.mask, grouping.labels, grouping.box, grouping.tail, grouping.head, grouping.shape.reversed()
+    )
 
 
 def _joints(groupings: Sequence[Grouping]) -> list[tuple[int, int, float]]:

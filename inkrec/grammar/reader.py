@@ -39,12 +39,15 @@ class GrammarError(InkError):
 
 def read_grammar(path: str | PathLike[str], relations: Collection[str] = ()) -> Grammar:
     """`relations` are the learnt relations that the rules may name, beside the geometric constraints."""
+    return parse_grammar(grammar_text(path), str(path), frozenset(relations))
+
+
+def grammar_text(path: str | PathLike[str]) -> str:
     try:
         with Path(path).open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_CHARACTERS + 1)
+            return file.read(MAX_CHARACTERS + 1)
     except UnicodeDecodeError:
         raise InkError(f"{path}: a grammar is a UTF-8 text file") from None
-    return parse_grammar(text, str(path), frozenset(relations))
 
 
 @lru_cache(maxsize=16)

@@ -16,4 +16,4 @@ def open_reader(options: Options) -> Reader:
     options.allow("shapes", "grammar", "model")
     grammar = read_grammar(options.grammar or shipped_grammar("shapes"), RELATIONS)
     model = open_roles(Path(options.model or shipped_model("shapes")).resolve())
-    return PageReader(grammar, model, users_own=options.grammar is not None)
+    return PageReader(grammar, model)

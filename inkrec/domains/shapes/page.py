@@ -1,17 +1,20 @@
 """Reading a page of shapes, and again only where the ink has changed."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import partial
 from heapq import nlargest
+from itertools import pairwise
 from math import prod
 
 from inkrec.classifiers.roles import RoleModel
 from inkrec.domains import Pin
 from inkrec.domains.shapes.exports import EXPORTS, listed
-from inkrec.domains.shapes.reading import INK, Reading, Unit, as_ink, read_pinned, read_region
-from inkrec.domains.shapes.regions import SURELY_WRITING, dash_chains, grouped, ties
+from inkrec.domains.shapes.reading import INK, Reading, as_ink, read_pinned, read_region
+from inkrec.domains.shapes.regions import dash_chains, grouped, nearby, ties
 from inkrec.domains.shapes.survey import Survey, View
+from inkrec.domains.shapes.units import Unit, unjudged
 from inkrec.grammar.rules import Grammar
+from inkrec.grammar.usage import restricted
 from inkrec.ink import InkError, Stroke
 from inkrec.result import Alternative, Result, Symbol
 
@@ -20,18 +23,19 @@ _ALTERNATIVES = 3
 
 
 class PageReader:
-    def __init__(self, grammar: Grammar, model: RoleModel, users_own: bool) -> None:
-        """A user's rules may put any ink together, so their regions go by distance alone."""
-        self._grammar, self._survey, self._users_own = grammar, Survey(model), users_own
-        named = {
-            value
-            for rule in grammar.rules
-            for each in rule.constraints
-            if each.name == "drawn_as"
-            for value in each.values
-        }
-        self._spares_writing, self._strings_dashes = "writing" in named, "dashed" in named
-        self._readings: dict[Hashable, Reading] = {}
+    """The role model knows which strokes make one of the usual shapes, but nothing of a user's own symbols.
+
+    Those are sought first, among strokes that lie close together. Then they compete with the usual shapes.
+    """
+
+    def __init__(self, grammar: Grammar, model: RoleModel) -> None:
+        self._grammar, self._model, self._survey = grammar, model, Survey(model)
+        self._usual = _starts_asking_for(grammar, "solid", "dashed")
+        own = grammar.starts - self._usual
+        has_own = not self._usual or own - _starts_asking_for(grammar, "writing")
+        self._own = restricted(grammar, own) if has_own else None
+        self._known: dict[Hashable, Reading] = {}
+        self._used: dict[Hashable, Reading] = {}
 
     def read(self, strokes: Mapping[int, Stroke], pins: Sequence[Pin] = ()) -> Result:
         if len(strokes) > MAX_STROKES:
@@ -39,52 +43,75 @@ class PageReader:
                 f"the shapes domain reads at most {MAX_STROKES:,} strokes, and this ink has {len(strokes):,}"
             )
         views = dict(zip(strokes, self._survey.views(list(strokes.items())), strict=True))
-        known, readings = self._readings, {}
+        self._known, self._used = self._used, {}
+        pinned = [self._cached(self._pinned, _unit(sorted(pin.strokes), strokes), pin.label) for pin in pins]
         for pin in pins:
-            pinned = {stroke: strokes[stroke] for stroke in sorted(pin.strokes)}
-            key: Hashable = (pin, *pinned.values())
-            readings[key] = known.get(key) or read_pinned(self._grammar, pinned, pin.label)
-            for stroke in pinned:
+            for stroke in pin.strokes:
                 del views[stroke]
-        for word in self._take_words(views) if self._spares_writing else ():
-            key = (word, *map(strokes.__getitem__, word))
-            readings[key] = known.get(key) or Reading((as_ink({stroke: strokes[stroke] for stroke in word}),))
-        for region in self._regions(strokes, views):
-            readings[region] = known.get(region) or read_region(self._grammar, [Unit(*unit) for unit in region])
-        self._readings = readings
-        return _joined(list(readings.values()), dict(strokes))
+        readings = self._own_symbols(self._own, strokes, views) if self._own else []
+        if self._usual:
+            found = [symbol.strokes for reading in readings for symbol in reading.symbols if symbol.label != INK]
+            readings = self._all_symbols(strokes, views, found)
+        return _joined(pinned + readings, dict(strokes))
 
-    def _take_words(self, views: dict[int, View]) -> list[tuple[int, ...]]:
-        """Remove the strokes that are surely handwriting, and give them back in runs."""
-        words: list[list[int]] = []
-        writing = False
-        for stroke, view in views.items():
-            continues, writing = writing and view.follows, view.roles == SURELY_WRITING
-            if writing and continues:
-                words[-1].append(stroke)
-            elif writing:
-                words.append([stroke])
-        for word in words:
-            for stroke in word:
-                del views[stroke]
-        return list(map(tuple, words))
+    def _own_symbols(self, grammar: Grammar, strokes: Mapping[int, Stroke], views: dict[int, View]) -> list[Reading]:
+        groups = grouped(views, nearby(views))
+        regions = [unjudged({stroke: strokes[stroke] for stroke in group}) for group in groups]
+        return [self._cached(read_region, grammar, self._model, region, True) for region in regions]
 
-    def _regions(self, strokes: Mapping[int, Stroke], views: Mapping[int, View]) -> Iterator[tuple]:
-        """Each as the fields of its units."""
-        chains, pairs = dash_chains(views) if self._strings_dashes else ([], [])
+    def _all_symbols(
+        self, strokes: Mapping[int, Stroke], views: dict[int, View], found: Sequence[Sequence[int]]
+    ) -> list[Reading]:
+        """`found` are the strokes of what may be a user's symbols."""
+        claimed = {stroke for symbol in found for stroke in symbol}
+        words = _words(views, claimed)
+        views = {stroke: view for stroke, view in views.items() if not view.is_writing or stroke in claimed}
+        chains, doubtful = dash_chains({stroke: view for stroke, view in views.items() if stroke not in claimed})
         leader = {dash: chain[0] for chain in chains for dash in chain}
-        units: dict[int, tuple] = {
-            stroke: ((stroke,), (strokes[stroke],), view.costs)
-            for stroke, view in views.items()
-            if stroke not in leader
-        }
-        units |= {chain[0]: (tuple(chain), tuple(map(strokes.__getitem__, chain)), ()) for chain in chains}
-        if self._users_own:
-            pairs += [(one, other) for one, view in views.items() for other in view.near if other in views]
-        else:
-            pairs += ties(views, leader)
-        for group in grouped(units, [(leader.get(one, one), leader.get(other, other)) for one, other in pairs]):
-            yield tuple(map(units.__getitem__, group))
+        units = {one: Unit((one,), (strokes[one],), view.costs) for one, view in views.items() if one not in leader}
+        units |= {chain[0]: _unit(chain, strokes) for chain in chains}
+        likely, possible = ties(views)
+        pairs = [*(pair for symbol in found for pair in pairwise(symbol)), *likely], [*doubtful, *possible]
+        readings = [self._cached(_word, _unit(word, strokes)) for word in words]
+        for group in grouped(units, *([(leader.get(a, a), leader.get(b, b)) for a, b in own] for own in pairs)):
+            region, thorough = tuple(map(units.__getitem__, group)), not claimed.isdisjoint(group)
+            readings.append(self._cached(read_region, self._grammar, self._model, region, thorough))
+        return readings
+
+    def _pinned(self, unit: Unit, label: str | None) -> Reading:
+        return read_pinned(self._grammar, self._model, unit, label)
+
+    def _cached(self, read: Callable[..., Reading], *arguments: Hashable) -> Reading:
+        """Only what the last page needed is kept."""
+        key = read, arguments
+        reading = self._used[key] = self._known.get(key) or read(*arguments)
+        return reading
+
+
+def _starts_asking_for(grammar: Grammar, *roles: str) -> frozenset[str]:
+    asking = (rule.name for rule in grammar.rules for each in rule.constraints if set(roles) & set(each.values))
+    return grammar.starts.intersection(asking)
+
+
+def _unit(ids: Sequence[int], strokes: Mapping[int, Stroke]) -> Unit:
+    return Unit(tuple(ids), tuple(map(strokes.__getitem__, ids)))
+
+
+def _word(unit: Unit) -> Reading:
+    return Reading((as_ink(unit),))
+
+
+def _words(views: Mapping[int, View], claimed: Collection[int]) -> list[list[int]]:
+    """The strokes that are surely handwriting, in runs."""
+    words: list[list[int]] = []
+    writing = False
+    for stroke, view in views.items():
+        continues, writing = writing and view.follows, view.is_writing and stroke not in claimed
+        if writing and continues:
+            words[-1].append(stroke)
+        elif writing:
+            words.append([stroke])
+    return words
 
 
 def _joined(readings: Sequence[Reading], strokes: Mapping[int, Stroke]) -> Result:

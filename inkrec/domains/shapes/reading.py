@@ -2,65 +2,43 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
-from inkrec.classifiers.roles import ROLES
+from inkrec.classifiers.roles import RoleModel
 from inkrec.domains.shapes.outlines import outline
-from inkrec.features.primitives.corners import as_complex
-from inkrec.features.primitives.dashes import chains, nearest_first, strung
-from inkrec.features.primitives.fits import evenly
+from inkrec.domains.shapes.units import Unit
+from inkrec.features.primitives.dashes import chains, nearest_first
+from inkrec.features.surroundings import paths_of
 from inkrec.grammar.covers import Cover
 from inkrec.grammar.items import Item
-from inkrec.grammar.lattice import Lattice
 from inkrec.grammar.parser import Search, parse
 from inkrec.grammar.primitive_lattice import primitive_lattice
 from inkrec.grammar.rules import Grammar
-from inkrec.ink import Stroke, enclosing
+from inkrec.ink import enclosing
 from inkrec.result import Candidate, Node, Symbol
 
 INK = "ink"
-SEARCH = Search(
+_SEARCH = Search(
     covers=4,
     margin=2.0,
     beam=12,
     rivals=2,
     worst_constraint=9.0,
     leftover=12.0,
-    work=200,
+    work=400,
     distinct=True,
     local_margin=3.0,
 )
-
-_PINNED_SEARCH = replace(SEARCH, covers=60, margin=16.0, worst_constraint=16.0, local_margin=None, work=1000)
+_THOROUGH_SEARCH = replace(
+    _SEARCH, work=2000, local_margin=8.0, worst_item=22.0
+)  # a user's rule may be one long list of parts
+_PINNED_SEARCH = replace(
+    _THOROUGH_SEARCH, covers=60, margin=16.0, worst_constraint=16.0, local_margin=None, worst_item=math.inf
+)
 _DOUBT, _DOUBT_PER_COST = 0.01, 0.03  # the chance of an error that no rival cover shows
-_FIGURES = ("connector", "round", "angular")
-_ANY_ROLE = dict.fromkeys((*ROLES, "solid"), 0.0) | {"writing": 20.0}
-_DASHED = dict.fromkeys(("dashed", *_FIGURES), 0.0) | {"writing": 8.0}
-
-
-class Unit(NamedTuple):
-    """A stroke, or a chain of dashes. A chain that closes lists its first dash again."""
-
-    ids: tuple[int, ...]
-    strokes: tuple[Stroke, ...]
-    costs: tuple[float, ...] = ()  # per role; none if any will do
-
-    def path(self) -> Stroke:
-        return strung(self.strokes) if len(self.strokes) > 1 else self.strokes[0]
-
-    def roles(self) -> Mapping[str, float]:
-        if len(self.strokes) > 1:
-            return _DASHED
-        if not self.costs:
-            return _ANY_ROLE
-        roles = dict(zip(ROLES, self.costs, strict=True))
-        # A dash that is in no chain is a short line, or fills a gap between chains.
-        as_dash = roles["dash"] + 1
-        return roles | {role: min(roles[role], as_dash) for role in _FIGURES} | {"solid": 0.0, "dashed": as_dash + 1}
+_MOST_PINNED, _MOST_DASHES = 24, 200  # strokes that are parsed as one symbol
 
 
 class Reading(NamedTuple):
@@ -68,8 +46,8 @@ class Reading(NamedTuple):
     trees: tuple[Node, ...] = ()
 
 
-def read_region(grammar: Grammar, units: Sequence[Unit]) -> Reading:
-    parsed = _Parsed(grammar, units, SEARCH)
+def read_region(grammar: Grammar, model: RoleModel, units: Sequence[Unit], thorough: bool) -> Reading:
+    parsed = _Parsed(grammar, model, units, _THOROUGH_SEARCH if thorough else _SEARCH)
     odds = [math.exp(parsed.covers[0].cost - cover.cost) for cover in parsed.covers]
     chances: dict[tuple[int, ...], dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for cover, own in zip(parsed.covers, odds, strict=True):
@@ -84,36 +62,35 @@ def read_region(grammar: Grammar, units: Sequence[Unit]) -> Reading:
         confidence = round(min(1.0, labels[item.text]) * sureness, 4)
         symbols.append(replace(parsed.symbol(item, confidence), alternatives=alternatives))
     read = {stroke for symbol in symbols for stroke in symbol.strokes}
-    symbols += [as_ink(dict(zip(unit.ids, unit.strokes, strict=True))) for unit in units if unit.ids[0] not in read]
+    symbols += [as_ink(unit) for unit in units if unit.ids[0] not in read]
     return Reading(tuple(symbols), tuple(parsed.tree(item) for item in items if item.text != INK))
 
 
-def read_pinned(grammar: Grammar, strokes: Mapping[int, Stroke], label: str | None) -> Reading:
+def read_pinned(grammar: Grammar, model: RoleModel, pinned: Unit, label: str | None) -> Reading:
     """The strokes as one symbol: the best item with that label, if a rule gives one, or else the ink as drawn."""
-    ids, drawn = list(strokes), list(strokes.values())
-    ways = [[Unit((stroke,), (strokes[stroke],)) for stroke in ids]] if len(ids) <= 24 else []
-    if 1 < len(ids) <= 200:
-        (chain,) = chains(nearest_first(np.array([evenly(as_complex(stroke.xy), 2) for stroke in drawn])), loops=False)
-        ways.append([Unit(tuple(ids[dash] for dash in chain), tuple(drawn[dash] for dash in chain))])
+    ids, strokes, _ = pinned
+    ways = [[Unit((one,), (stroke,)) for one, stroke in zip(ids, strokes, strict=True)]] * (len(ids) <= _MOST_PINNED)
+    if 1 < len(ids) <= _MOST_DASHES:
+        (chain,) = chains(nearest_first(paths_of(strokes)), loops=False)
+        ways.append([Unit(tuple(ids[dash] for dash in chain), tuple(strokes[dash] for dash in chain))])
     for units in ways if label != INK else ():
-        parsed = _Parsed(grammar, units, _PINNED_SEARCH)
+        parsed = _Parsed(grammar, model, units, _PINNED_SEARCH)
         for cover in parsed.covers:
             item = cover.items[0] if len(cover.items) == 1 and not cover.leftover else None
             if item and item.text != INK and label in (None, item.text):
                 return Reading((parsed.symbol(item, 1.0),), (parsed.tree(item),))
-    return Reading((replace(as_ink(strokes), label=label or INK),))
+    return Reading((replace(as_ink(pinned), label=label or INK),))
 
 
-def as_ink(strokes: Mapping[int, Stroke]) -> Symbol:
-    return Symbol(INK, tuple(sorted(strokes)), enclosing(stroke.box for stroke in strokes.values()), 1.0)
+def as_ink(unit: Unit) -> Symbol:
+    return Symbol(INK, tuple(sorted(set(unit.ids))), enclosing(stroke.box for stroke in unit.strokes), 1.0)
 
 
 class _Parsed:
-    def __init__(self, grammar: Grammar, units: Sequence[Unit], search: Search) -> None:
+    def __init__(self, grammar: Grammar, model: RoleModel, units: Sequence[Unit], search: Search) -> None:
         self._units = units
-        self._lattice: Lattice = primitive_lattice(
-            [unit.path() for unit in units], grammar, roles=[unit.roles() for unit in units]
-        )
+        paths, roles = zip(*(unit.judged(model) for unit in units), strict=True)
+        self._lattice = primitive_lattice(paths, grammar, roles)
         self.covers = parse(grammar, self._lattice, search)
 
     def complete(self, cover: Cover) -> list[Item]:

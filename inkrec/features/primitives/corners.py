@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from inkrec.features.resample import arc_lengths
-from inkrec.ink import Array, Stroke
+from inkrec.ink import Array, Box, Stroke
 
 STEPS_ACROSS = 64  # samples along the diagonal of the stroke's box
 MAX_SAMPLES = 400
@@ -22,7 +22,7 @@ class Trace(NamedTuple):
     """A stroke at equal steps. Its pieces lie between successive cuts, of which the first and last are its ends."""
 
     points: Array
-    size: float  # the diagonal of its box
+    size: float  # the diagonal of its box, times the coarseness
     cuts: Array  # positions in `points`
     sources: Array  # per cut, the position in the stroke's own points
     odds: Array  # per cut, the log odds that it is a corner
@@ -33,15 +33,19 @@ def as_complex(xy: Array) -> Array:
     return xy[..., 0] + 1j * xy[..., 1]
 
 
-def trace(stroke: Stroke, split: bool = True) -> Trace:
-    left, top, right, bottom = stroke.box
-    size = math.hypot(right - left, bottom - top)
+def diagonal(box: Box) -> float:
+    return math.dist(box[:2], box[2:])
+
+
+def trace(stroke: Stroke, coarseness: float = 1.0) -> Trace:
+    """With a coarseness above 1, the stroke is judged as if it were part of one so many times as large."""
+    size = diagonal(stroke.box) * coarseness
     along = arc_lengths(stroke.xy)
     count = min(MAX_SAMPLES, round(STEPS_ACROSS * along[-1] / size) + 1) if size else 2
     wanted = np.linspace(0, along[-1], count)
     points = np.interp(wanted, along, as_complex(stroke.xy))
     cuts, odds, reverses = np.array([0, count - 1]), np.zeros(2), np.zeros(2, bool)
-    if split and size:
+    if size:
         narrow, wide = _turns(points, _NARROW), _turns(points, _WIDE)
         # A corner turns as much between short arms as between long ones; a curve turns more, and a jog less.
         sharpness = np.minimum(narrow, 1.3 * wide + 8) - 0.5 * np.maximum(wide - narrow, 0)

@@ -7,13 +7,16 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from inkrec.features.primitives.corners import Trace, trace
+from inkrec.features.primitives.corners import Trace, diagonal, trace
 from inkrec.features.primitives.fits import POINTS, WORST, Primitive, fit_ellipse, fit_open, sample, turnings
 from inkrec.ink import Stroke
 
 _HOOK = 0.13  # an end piece of this share of the stroke's size costs 1 to ignore
 _WORST_HOOK = 4.5
-_PRIMITIVE, _MARGIN = 0.8, 2.8  # in pruning: the cost of one more primitive, and how much worse a rival may be
+_ENDS = 1.0  # the cost of a corner that the end of a thin ellipse, or its seam, may have for nothing
+_COARSENESS = (1.0, 1.4, 2.0, 2.8)
+_STUB, _STUB_COST = 0.11, 5.0  # a run shorter than this share of the size is seldom meant
+_PRIMITIVE, _MARGIN = 0.8, 2.4  # in pruning: the cost of one more primitive, and how much worse a rival may be
 
 
 class Split(NamedTuple):
@@ -21,21 +24,21 @@ class Split(NamedTuple):
     primitives: list[Primitive]  # masks count from the stroke's first piece; the first is the whole stroke
 
 
-_known: WeakKeyDictionary[Stroke, Split] = WeakKeyDictionary()
+_known: WeakKeyDictionary[Stroke, dict[float, Split]] = WeakKeyDictionary()
 
 
-def split(stroke: Stroke) -> Split:
-    if stroke not in _known:
-        traced = trace(stroke)
+def split(stroke: Stroke, beside: float = 0.0) -> Split:
+    """`beside` is the size of the largest stroke nearby. A hand's tremor makes no corners in a much smaller one."""
+    size, known = diagonal(stroke.box), _known.setdefault(stroke, {})
+    coarseness = max(step for step in _COARSENESS if step == 1 or step * step * size <= beside)
+    if coarseness not in known:
+        traced = trace(stroke, coarseness)
         whole = _whole(traced)
         found = [whole, *_open_runs(traced), *_ellipses(traced)] if traced.size else [whole]
-        _known[stroke] = Split(list(zip(traced.sources[:-1].tolist(), traced.sources[1:].tolist(), strict=True)), found)
-    return _known[stroke]
-
-
-def unsplit(stroke: Stroke) -> Split:
-    """The stroke as one piece that holds no primitive."""
-    return Split([(0, len(stroke) - 1)], [_whole(trace(stroke, split=False))])
+        known[coarseness] = Split(
+            list(zip(traced.sources[:-1].tolist(), traced.sources[1:].tolist(), strict=True)), found
+        )
+    return known[coarseness]
 
 
 def _whole(traced: Trace) -> Primitive:
@@ -55,7 +58,8 @@ def _open_runs(traced: Trace) -> list[Primitive]:
     first, last = np.triu_indices(pieces + 1, 1)
     likely = kinks[last - 1] - kinks[first] < WORST
     first, last = first[likely], last[likely]
-    ends = cutting[first] + cutting[last]
+    shares = (cuts[last] - cuts[first]) * _step(traced)
+    ends = cutting[first] + cutting[last] + _STUB_COST * np.maximum(0, 1 - shares / _STUB) * (last - first < pieces)
     masks = [_run(*run) for run in zip(first.tolist(), last.tolist(), strict=True)]
     bent, kinked = ends + bends[last - 1] - bends[first], ends + kinks[last - 1] - kinks[first]
     found = fit_open(sample(traced.points, cuts[first], cuts[last]), masks, traced.size, bent, kinked)
@@ -89,13 +93,18 @@ def _in_good_splits(runs: list[Primitive], pieces: int, labels: tuple[str, ...])
 def _hooks(traced: Trace) -> list[tuple[int, int, float]]:
     """The flicks at a stroke's ends: the pieces of each, the piece next to them, and the cost of ignoring them."""
     cuts, pieces = traced.cuts, len(traced.cuts) - 1
-    step = np.abs(np.diff(traced.points)).mean() / traced.size
     hooks = []
     for count in range(1, min(3, pieces)):
         hooks.append((_run(0, count), 1 << count, cuts[count]))
         hooks.append((_run(pieces - count, pieces), 1 << (pieces - count - 1), cuts[-1] - cuts[-1 - count]))
+    step = _step(traced)
     costed = [(hook, beside, float(samples * step / _HOOK) ** 2) for hook, beside, samples in hooks]
     return [hook for hook in costed if hook[2] < _WORST_HOOK]
+
+
+def _step(traced: Trace) -> float:
+    """From one point to the next, as a share of the size."""
+    return float(np.abs(np.diff(traced.points)).mean()) / traced.size
 
 
 def _hooked(run: Primitive, hook: int, cost: float) -> Primitive:
@@ -122,9 +131,12 @@ def _ellipses(traced: Trace) -> list[Primitive]:
     found = []
     for first, last in dict.fromkeys([(0, pieces), (1, pieces), (0, pieces - 1), (1, pieces - 1)]):
         run = points[cuts[first] : cuts[last] + 1]
-        if len(run) < 48 or np.abs(run[: len(run) // 3 : 2, None] - run[-1]).min() > 0.4 * traced.size:
+        if len(run) < 30 or np.abs(run[: len(run) // 3] - run[-1]).min() > 0.4 * abs(
+            complex(np.ptp(run.real), np.ptp(run.imag))
+        ):
             continue
-        ellipse = fit_ellipse(run[1:-1:2], _run(first, last))
+        corners = np.logaddexp(0, traced.odds[first + 1 : last] - 1).clip(max=2).sum()
+        ellipse = fit_ellipse(run[1:-1:2], _run(first, last), 0.7 * max(0.0, corners - 2 * _ENDS))
         if ellipse is None:
             continue
         found.append(ellipse)

@@ -5,7 +5,18 @@ import math
 import numpy as np
 from numpy.random import Generator
 
-from inkrec.classifiers.roles import ANGULAR, CONNECTOR, DASH, HEAD, ROUND, WRITING
+from inkrec.classifiers.roles import (
+    CIRCLE,
+    CONNECTOR,
+    DASH,
+    DIAMOND,
+    ELLIPSE,
+    HEAD,
+    POLYGON,
+    RECTANGLE,
+    TRIANGLE,
+    WRITING,
+)
 from inkrec.features.primitives.fits import evenly
 from inkrec.ink import Array
 
@@ -24,46 +35,54 @@ def figure(random: Generator) -> Figure:
     return [(_wobbled(path[:: random.choice([1, 1, -1])], care, random) * turn, role) for path, role in strokes]
 
 
-def _corners(random: Generator) -> Array:
+def _corners(random: Generator) -> tuple[Array, int]:
     kind = random.integers(6)
     height = math.exp(random.uniform(-2.7, 0) if kind == 0 else random.uniform(-1, 0.2))
     if kind < 3:
         lean = (0, 0, random.uniform(0.3, 0.9) * height)[kind]
-        return np.array([0, 1, 1 + lean + 1j * height, lean + 1j * height]) - (1 + 1j * height) / 2
-    count = random.choice([3, 3, 4, 4, 5, 6, 7, 8, 10])
+        corners = np.array([0, 1, 1 + lean + 1j * height, lean + 1j * height]) - (1 + 1j * height) / 2
+        return corners, POLYGON if lean else RECTANGLE
+    count = random.choice([3, 3, 3, 4, 4, 5, 6, 7, 8, 10])
     corners = np.exp(1j * math.tau * (np.arange(count) + random.normal(0, 0.06, count)) / count) / 2
     if count == 10 or (count > 5 and random.random() < 0.2):
         corners[:: 2 if count % 2 == 0 else count] *= 0.45
     elif count == 5 and random.random() < 0.2:
         corners = corners[[0, 2, 4, 1, 3]]
-    return corners.real + 1j * corners.imag * random.choice([1, height])
+    return corners.real + 1j * corners.imag * random.choice([1, height]), {3: TRIANGLE, 4: DIAMOND}.get(count, POLYGON)
 
 
 def _polygon(random: Generator) -> Figure:
-    corners = _corners(random)
+    corners, role = _corners(random)
     corners = np.roll(corners, random.integers(len(corners)))
-    if random.random() < 0.15:
-        corners = np.append((corners[-1] + corners[0]) / 2, corners)
-    laps = 2 if random.random() < 0.04 else 1
-    corners = np.append(np.tile(corners, laps), corners[0])
+    start = corners[0] + (corners[-1] - corners[0]) * random.uniform(0.2, 0.8)
+    corners = np.append(start, corners) if random.random() < 0.2 else corners
+    corners = np.append(np.tile(corners, 2 if random.random() < 0.04 else 1), corners[0])
+    if random.random() < 0.2:  # the pen runs on along the first side, or starts back along it
+        beyond = corners[0] + (corners[1] - corners[0]) * random.uniform(0.1, 1)
+        corners = np.append(corners, beyond) if random.random() < 0.5 else np.append(beyond, corners)
     lifts = np.flatnonzero(random.random(len(corners) - 2) < random.choice([0, 0, 0.4, 1])) + 1
     bounds = [0, *lifts, len(corners) - 1]
     runs = [corners[first : last + 1] for first, last in zip(bounds, bounds[1:], strict=False)]
-    runs += [corners[:2]] * (random.random() < 0.05)
-    return [(evenly(run, _POINTS), ANGULAR) for run in runs]
+    runs += [corners[:2]] * (random.random() < 0.08)
+    rounding = random.choice([1, 1, 1, 3, 5]) if len(corners) < 7 else 1
+    return [(_rounded(evenly(run, _POINTS), rounding), role) for run in runs]
 
 
-def _oval(random: Generator, turns: float) -> Array:
+def _rounded(path: Array, width: int) -> Array:
+    return np.convolve(np.pad(path, width // 2, "edge"), np.ones(width) / width, "valid")
+
+
+def _oval(random: Generator, turns: float) -> tuple[Array, int]:
     angles = random.uniform(0, math.tau) + np.linspace(0, turns * math.tau, _POINTS)
-    return evenly(np.cos(angles) + 1j * np.sin(angles) * random.choice([1, random.uniform(0.1, 1)]), _POINTS) / 2
+    height = random.choice([random.uniform(0.85, 1), random.uniform(0.1, 0.7)])
+    return evenly(np.cos(angles) + 1j * np.sin(angles) * height, _POINTS) / 2, CIRCLE if height > 0.8 else ELLIPSE
 
 
 def _ellipse(random: Generator) -> Figure:
-    if random.random() < 0.25:
-        return [(half, ROUND) for half in np.split(_oval(random, 1), [random.integers(40, 80)])]
-    return [
-        (_oval(random, random.choice([1, random.uniform(0.93, 1.2), random.uniform(1, 3)], p=[0.4, 0.45, 0.15])), ROUND)
-    ]
+    path, role = _oval(random, random.choice([1, random.uniform(0.93, 1.2), random.uniform(1, 3)], p=[0.5, 0.38, 0.12]))
+    cuts = np.unique(random.integers(1, 6, random.choice([0, 1, 3], p=[0.75, 0.2, 0.05]))) * _POINTS // 6
+    again = [path[: random.integers(20, _POINTS)]] * (random.random() < 0.08)
+    return [(arc, role) for arc in (*np.split(path, cuts), *again)]
 
 
 def _shaft(random: Generator) -> Array:
@@ -83,7 +102,7 @@ def _line(random: Generator) -> Figure:
 
 def _arrow(random: Generator) -> Figure:
     shaft = _shaft(random)
-    length, spread, habit = random.uniform(0.28, 0.85) ** 2, random.uniform(0.35, 0.9), random.integers(9)
+    length, spread, habit = random.uniform(0.28, 0.8) ** 2, random.uniform(0.35, 0.9), random.integers(9)
     strokes = [(shaft, CONNECTOR)]
     for tip, behind in [(shaft[-1], shaft[-8]), (shaft[0], shaft[7])][: 1 + (habit < 7 and random.random() < 0.15)]:
         tip += (tip - behind) * random.choice([0, random.uniform(-1, 2)]) * (habit < 7)
@@ -97,11 +116,23 @@ def _arrow(random: Generator) -> Figure:
     return strokes
 
 
-def _dashed(random: Generator) -> Figure:
+def dashed_figure(random: Generator) -> tuple[Figure, int]:
+    """The dashes, and the class of what they draw."""
     kind = random.integers(3)
-    corners = _corners(random)[:6]
-    path = evenly((_shaft(random), _oval(random, 1), np.append(corners, corners[0]))[kind], 1000)
-    return _dashes(path, int(random.integers(3, 12) if kind == 0 else random.integers(10, 30)), random)
+    corners, role = _corners(random)
+    path, role = ((_shaft(random), CONNECTOR), _oval(random, 1), (np.append(corners, corners[0]), role))[kind]
+    count = random.integers(2, 12) if kind == 0 else random.integers(10, 30)
+    path = _wobbled(evenly(path, 1000), random.choice([0, 1, 2]), random)[:1000]
+    return _dashes(path, int(count), random), role
+
+
+def _dashed(random: Generator) -> Figure:
+    if random.random() < 0.8:
+        return dashed_figure(random)[0]
+    (shaft, _), *heads = _arrow(random)
+    return (
+        [*_dashes(evenly(shaft, 1000), int(random.integers(4, 12)), random), *heads] if heads else [(shaft, CONNECTOR)]
+    )
 
 
 def _dashes(path: Array, count: int, random: Generator) -> Figure:
@@ -126,7 +157,7 @@ def _scribble(random: Generator) -> Figure:
     elif kind == 1:
         points = np.linspace(-0.5, 0.5, 300) + random.uniform(0.08, 0.3) * np.exp(1j * np.linspace(0, count + 12, 300))
     else:
-        points = np.convolve(evenly(_noise(random, 0.3, count), 300), np.ones(9) / 9, "valid")
+        points = _rounded(evenly(_noise(random, 0.3, count), 300), 9)
     return [(evenly(points, 2 * _POINTS), WRITING)]
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from inkrec.classifiers.roles import ANGULAR, CONNECTOR, DASH, HEAD, ROUND, WRITING
+from inkrec.classifiers.roles import CIRCLE, CLASSES, CONNECTOR, DASH, DIAMOND, HEAD, POLYGON, RECTANGLE, WRITING
 from inkrec.features.primitives.corners import as_complex
 from inkrec.features.resample import resample_all
 from inkrec.features.surroundings import PATH_POINTS, boxes_of, sizes_of
@@ -15,10 +15,9 @@ from inkrec.ink import Array, Ink
 from inkrec.training.shapes.figures import Figure, dashed_frame, figure
 
 UNKNOWN = -1
-_ROLE_OF = {"text": WRITING, "ink": WRITING, "arrow_head": HEAD, "line": CONNECTOR}
-_ROLE_OF |= dict.fromkeys(("circle", "ellipse", "connection"), ROUND)
-_ROLE_OF |= dict.fromkeys(("triangle", "rectangle", "diamond", "parallelogram", "polygon"), ANGULAR)
-_ROLE_OF |= dict.fromkeys(("process", "decision", "data"), ANGULAR)
+_ROLE_OF = {label: role for role, label in enumerate(CLASSES)} | {"parallelogram": POLYGON}
+_ROLE_OF |= {"text": WRITING, "ink": WRITING, "arrow_head": HEAD, "line": CONNECTOR}
+_ROLE_OF |= {"connection": CIRCLE, "process": RECTANGLE, "decision": DIAMOND, "data": POLYGON}
 
 
 class Page(NamedTuple):
@@ -45,8 +44,26 @@ def page_of(ink: Ink) -> Page:
             page.roles[strokes] = HEAD
         else:
             page.roles[strokes] = DASH if label.startswith("dashed") else _ROLE_OF.get(label, UNKNOWN)
+    _attach_heads(page)
     page.roles[_framed(page) & (page.symbols >= len(listed))] = WRITING
     return page
+
+
+def dashed_pages(ink: Ink) -> list[tuple[Page, int]]:
+    """Each dashed symbol on a page of its own, with the class of what it draws."""
+    page = page_of(ink)
+    labels = [(symbol["label"].partition("dashed_")[2], symbol["strokes"]) for symbol in ink.annotations["symbols"]]
+    return [(page.take(np.array(own)), _ROLE_OF[label]) for label, own in labels if label in _ROLE_OF and len(own) > 1]
+
+
+def _attach_heads(page: Page) -> None:
+    """Where an arrow's head is a symbol of its own, it joins the line that ends nearest."""
+    lines = np.flatnonzero(page.roles == CONNECTOR)
+    for head in np.setdiff1d(page.symbols[page.roles == HEAD], page.symbols[lines]) if len(lines) else ():
+        ink = page.paths[page.symbols == head].reshape(1, -1)
+        gaps = np.abs(page.paths[lines][:, [0, -1], None] - ink).min(axis=(1, 2))
+        if gaps.min() < 0.7 * sizes_of(boxes_of(ink))[0]:
+            page.symbols[page.symbols == head] = page.symbols[lines[gaps.argmin()]]
 
 
 def _arrow_roles(paths: Array) -> Array:
@@ -63,7 +80,7 @@ def _framed(page: Page) -> Array:
     """Unlabelled strokes are taken for text where three or more small ones lie within a closed shape."""
     framed = np.zeros(len(page.paths), bool)
     centres, sizes = page.paths.mean(axis=1), sizes_of(boxes_of(page.paths))
-    for symbol in np.unique(page.symbols[page.roles >= ROUND]):
+    for symbol in np.unique(page.symbols[page.roles >= CIRCLE]):
         box = boxes_of(page.paths[page.symbols == symbol].reshape(1, -1))[0]
         across, down = (
             (centres.real - box[0]) / (box[2] - box[0] or 1),
@@ -74,7 +91,7 @@ def _framed(page: Page) -> Array:
     return framed
 
 
-def varied(page: Page, random: Generator) -> Page:
+def varied(page: Page, random: Generator, whole: bool = False) -> Page:
     """Turned, stretched, and at times unfinished or written in another order. Handwriting mostly stays upright."""
     paths = page.paths - page.paths.mean()
     if (page.roles == WRITING).any():
@@ -93,7 +110,7 @@ def varied(page: Page, random: Generator) -> Page:
         return page.take(np.argsort(random.permutation(page.symbols.max() + 1)[page.symbols], kind="stable"))
     if habit < 0.2:
         return page.take(random.permutation(len(paths)))
-    if habit < 0.35 and page.roles.max() > WRITING:
+    if habit < 0.35 and not whole and page.roles.max() > WRITING:
         return page.take(np.isin(page.symbols, page.symbols[: random.integers(len(paths)) + 1]))
     return page
 
@@ -125,13 +142,17 @@ def made_up(sketches: Sequence[Page], words: Sequence[Page], random: Generator) 
             )
             roles.append(role)
             symbols.append(-1)
-    points = resample_all([np.stack([path.real, path.imag], axis=1) for path in paths], PATH_POINTS)
-    return Page(as_complex(points), np.array(roles), np.array(symbols))
+    return page_from(list(zip(paths, roles, strict=True)))._replace(symbols=np.array(symbols))
+
+
+def page_from(drawn: Figure) -> Page:
+    points = resample_all([np.stack([path.real, path.imag], axis=1) for path, _ in drawn], PATH_POINTS)
+    return Page(as_complex(points), np.array([role for _, role in drawn]), np.zeros(len(drawn), int))
 
 
 def _outline(page: Page, random: Generator) -> Figure:
     """One of the page's closed shapes, if it has any."""
-    closed = page.symbols[page.roles >= ROUND]
+    closed = page.symbols[page.roles >= CIRCLE]
     if len(closed) == 0:
         return []
     paths, roles, _ = page.take(page.symbols == random.choice(closed))
