@@ -87,6 +87,13 @@ def inside(inner: Place, outer: Place) -> float:
 
 
 @constraint
+def traces(one: Place, other: Place, tolerance: float = 0.03) -> float:
+    """All of `one` lies along the other's ink."""
+    allowed = tolerance * size(other)
+    return _within(measures.straying(one, other) if size(one) < 2 * size(other) else math.inf, allowed)
+
+
+@constraint
 def centred(one: Place, other: Place, tolerance: float = 0.12) -> float:
     return _within(abs(position(one) - position(other)), tolerance * size(other))
 
@@ -166,6 +173,12 @@ def bends(place: Place, least: float, most: float, tolerance: float = 20.0) -> f
 def wiggles(place: Place, least: float, most: float, tolerance: float = 0.25) -> float:
     """How far its primitives turn to either side, in all."""
     return _ratio_between(measures.wiggling(place), 1, least, most, tolerance)
+
+
+@constraint
+def boxy(place: Place, tolerance: float = 0.02) -> float:
+    """Its ink runs all round a rectangle, at any tilt."""
+    return _within(measures.unboxiness(place), tolerance)
 
 
 # Sizes

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from inkrec.features.primitives.fits import Primitive, distances, turnings
+from inkrec.features.primitives.fits import Primitive, distances, evenly, fit_frame, turnings
 from inkrec.grammar.items import Place
 from inkrec.ink import Array, Box
 
@@ -106,6 +106,21 @@ def crossing_depth(one: Array, other: Array) -> float:
 def _depths(path: Array, shares: Array) -> Array:
     closed = abs(path[0] - path[-1]) < abs(path[0] - path[1]) / 2
     return np.full(len(shares), 0.5) if closed else 0.5 - np.abs(shares - 0.5)
+
+
+def straying(one: Place, other: Place) -> float:
+    """How far the ink of `one` gets from that of the other."""
+    points = np.concatenate(paths(one))
+    return float(np.min([distances(points, path) for path in paths(other)], axis=0).max())
+
+
+def unboxiness(place: Place) -> float:
+    """The mean gap between its ink and the rectangle that fits it, as a share of the rectangle's mean side."""
+    path = np.concatenate(paths(place))
+    frame = fit_frame(path)
+    side = math.sqrt(abs(frame[1] - frame[0]) * abs(frame[2] - frame[1]))
+    gaps = distances(path, frame).mean() + distances(evenly(frame, 33), path).mean()
+    return float(gaps / 2 / side) if side else math.inf
 
 
 def overhang(inner: Place, outer: Place) -> float:

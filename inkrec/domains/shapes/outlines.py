@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from inkrec.features.primitives.fits import Ellipse, axes, distances, smoothed
+from inkrec.features.primitives.fits import Ellipse, axes, distances, fit_frame, smoothed
 from inkrec.grammar.items import Leaf
 from inkrec.ink import Array
 
@@ -25,6 +25,9 @@ def outline(label: str, leaves: Sequence[Leaf]) -> Outline:
     if label == "circle" and len(leaves) == 1 and (ellipse := leaves[0].grouping.shape.ellipse):
         radius = (ellipse.major + ellipse.minor) / 2
         paths = [Ellipse(ellipse.centre, radius, radius, 0).outline(ELLIPSE_POINTS)]
+    elif label == "rectangle" and [leaf.label for leaf in leaves] == ["stroke"]:
+        corners = _rectangle(fit_frame(leaves[0].grouping.shape.path)[:4])
+        paths = [np.append(corners, corners[0])]
     elif label in _QUADRILATERALS and len(paths) == 1 and len(paths[0]) == 5:
         corners = _QUADRILATERALS[label](paths[0][:4])
         paths = [np.append(corners, corners[0])]

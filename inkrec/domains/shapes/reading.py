@@ -114,9 +114,10 @@ class _Parsed:
         box = enclosing(stroke.box for unit in units for stroke in unit.strokes)
         if item.text == INK:
             return Symbol(INK, self.ids(item), box, confidence)
-        named = list(_named_parts(item, item.mask))
+        named = list(_named_parts(item, item.mask & ~_retraced(item)))
         parts = tuple(self.symbol(part, confidence) for part in named)
-        rest = [leaf for leaf in item.leaves() if not any(leaf.grouping.mask & part.mask for part in named)]
+        shown = sum(part.mask for part in named) | _retraced(item)
+        rest = [leaf for leaf in item.leaves() if not leaf.grouping.mask & shown]
         lines = (*(line for part in parts for line in part.outline), *outline(item.text, rest))
         return Symbol(item.text, self.ids(item), box, confidence, parts=parts, outline=lines)
 
@@ -127,10 +128,20 @@ class _Parsed:
         return with_ids(item.tree(self._lattice, range(len(self._units))))
 
 
+def _retraced(item: Item) -> int:
+    """The pieces that only go over other ink again, and so add nothing to the outline."""
+    return sum(
+        each.parts[constraint.anchors[0].part].mask
+        for each in item.walk()
+        for constraint in (each.rule.constraints if each.rule else ())
+        if constraint.name == "traces" and not constraint.negated
+    )
+
+
 def _named_parts(item: Item, mask: int) -> Iterator[Item]:
     """The outermost smaller items whose rules print a label of their own."""
     for part in item.consumed() if item.rule else ():
-        if part.mask != mask and part.rule and any(isinstance(piece, str) for piece in part.rule.template):
+        if mask & ~part.mask and part.rule and any(isinstance(piece, str) for piece in part.rule.template):
             yield part
         else:
             yield from _named_parts(part, mask)

@@ -12,7 +12,7 @@ MAX_REGION = 16  # strokes, with a chain of dashes as one
 _DOUBTFUL_REGION = 6  # no doubtful pair makes a larger one
 _LIKELY, _TIED = 0.0, -3.0  # log odds that two strokes share a symbol
 # Log odds that two dashes follow each other
-_SURE, _DOUBTFUL = 1.0, -5.0
+_SURE, _DOUBTFUL = 2.0, -5.0
 _ONE_SIDED = -1.0  # only one of the two sees the other
 _IN_TURN, _CLOSING, _OUT_OF_TURN = 0.7, 3.5, -2.0  # a chain that strays ruins two shapes, and seldom does so in turn
 

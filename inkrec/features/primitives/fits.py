@@ -140,6 +140,13 @@ def fit_ellipse(points: Array, mask: int, extra: float = 0.0) -> Primitive | Non
     )
 
 
+def fit_frame(path: Array) -> Array:
+    """The closed rectangle whose sides run as most of the path's steps do, through its outer points."""
+    way = cmath.rect(1, cmath.phase((np.diff(path) ** 4).sum()) / 4)
+    (left, right), (top, bottom) = (np.percentile(axis, [10, 90]) for axis in ((path / way).real, (path / way).imag))
+    return way * (np.array([left, right, right, left, left]) + 1j * np.array([top, top, bottom, bottom, top]))
+
+
 def distances(points: Array | complex, path: Array) -> Array:
     """From each point to the nearest place on a polyline."""
     steps = path[1:] - path[:-1]

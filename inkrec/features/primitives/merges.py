@@ -8,7 +8,7 @@ from inkrec.features.primitives.fits import POINTS, WORST, Primitive, axes, dist
 from inkrec.ink import Array
 
 _GOOD = 3.0  # only primitives that cost less are merged
-_MERGING = 0.8
+_MERGING, _RETRACING = 0.8, 0.3
 _WORST_MERGE = 5.0
 _ROUNDS = 3
 _MOST = 24  # merges kept in a round
@@ -48,9 +48,10 @@ def _merged_lines(ones: list[Primitive], others: list[Primitive], known: set[int
     )
     # The pen may go over any line again, but it carries one on only from where a stroke ends.
     costs[(gap > -0.5) & ~np.outer([_is_outer(one) for one in ones], [_is_outer(other) for other in others])] = np.inf
+    costs += np.where(gap < -0.8, _RETRACING, _MERGING)
     pairs = [
-        (costs[row, column] + _MERGING + ones[row].costs["line"] + others[column].costs["line"], row, column)
-        for row, column in np.argwhere(costs < 4).tolist()
+        (costs[row, column] + ones[row].costs["line"] + others[column].costs["line"], row, column)
+        for row, column in np.argwhere(costs < _WORST_MERGE).tolist()
         if not ones[row].mask & others[column].mask
     ]
     found: list[Primitive] = []

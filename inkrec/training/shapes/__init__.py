@@ -17,10 +17,10 @@ from inkrec.training.job import Job
 from inkrec.training.shapes.figures import dashed_figure
 from inkrec.training.shapes.pages import UNKNOWN, Page, dashed_pages, made_up, page_from, page_of, varied
 
-EPOCHS = 14
-_WORD_STRIDE = 8  # files of handwriting are in order of writer, so the records that are kept are spread out
+EPOCHS = 12
+_WORD_STRIDE = 5  # files of handwriting are in order of writer, so the records that are kept are spread out
 _VARIATIONS = 9  # of each page of shapes
-_MADE_UP = 40  # pages, per page of shapes
+_MADE_UP = 60  # pages, per page of shapes
 _CHAINS = 15  # made-up dashed figures, per page of shapes
 _TIES_IN_WORDS = 0.1  # the share that is kept of the pairs within handwriting
 

@@ -26,9 +26,13 @@ _POINTS = 120
 
 
 def figure(random: Generator) -> Figure:
-    maker = random.choice(6, p=[0.34, 0.12, 0.08, 0.27, 0.1, 0.09])
+    maker = random.choice(6, p=[0.34, 0.13, 0.07, 0.26, 0.13, 0.07])
     strokes = (_polygon, _ellipse, _line, _arrow, _dashed, _scribble)[maker](random)
     turn = np.exp(1j * random.choice([0, math.pi / 2, math.pi, -math.pi / 2, *random.uniform(0, math.tau, 3)]))
+    if strokes[0][1] == DIAMOND:  # turned further, it may be a rectangle
+        turn = 1j ** random.integers(4) * np.exp(1j * random.normal(0, 0.15))
+    if strokes[0][1] > HEAD and len(strokes) == 1 and random.random() < 0.08:  # drawn over again
+        strokes.append((strokes[0][0] + _noise(random, 0.008, 1), strokes[0][1]))
     care = random.choice([0, 0.3, 1, 1.5])
     if strokes[0][1] != DASH and random.random() < 0.3:
         strokes = [strokes[number] for number in random.permutation(len(strokes))]
@@ -42,12 +46,14 @@ def _corners(random: Generator) -> tuple[Array, int]:
         lean = (0, 0, random.uniform(0.3, 0.9) * height)[kind]
         corners = np.array([0, 1, 1 + lean + 1j * height, lean + 1j * height]) - (1 + 1j * height) / 2
         return corners, POLYGON if lean else RECTANGLE
-    count = random.choice([3, 3, 3, 4, 4, 5, 6, 7, 8, 10])
+    count = random.choice([3, 3, 3, 4, 4, 5, 6, 6, 7, 8, 10])
     corners = np.exp(1j * math.tau * (np.arange(count) + random.normal(0, 0.06, count)) / count) / 2
     if count == 10 or (count > 5 and random.random() < 0.2):
         corners[:: 2 if count % 2 == 0 else count] *= 0.45
     elif count == 5 and random.random() < 0.2:
         corners = corners[[0, 2, 4, 1, 3]]
+    if count == 6 and random.random() < 0.3:
+        corners = np.array([0, 0.4, 0.4 + 0.6j, 1 + 0.6j, 1 + 1j, 1j]) - (0.5 + 0.5j)
     return corners.real + 1j * corners.imag * random.choice([1, height]), {3: TRIANGLE, 4: DIAMOND}.get(count, POLYGON)
 
 
@@ -56,7 +62,7 @@ def _polygon(random: Generator) -> Figure:
     corners = np.roll(corners, random.integers(len(corners)))
     start = corners[0] + (corners[-1] - corners[0]) * random.uniform(0.2, 0.8)
     corners = np.append(start, corners) if random.random() < 0.2 else corners
-    corners = np.append(np.tile(corners, 2 if random.random() < 0.04 else 1), corners[0])
+    corners = np.append(np.tile(corners, 2 if random.random() < 0.07 else 1), corners[0])
     if random.random() < 0.2:  # the pen runs on along the first side, or starts back along it
         beyond = corners[0] + (corners[1] - corners[0]) * random.uniform(0.1, 1)
         corners = np.append(corners, beyond) if random.random() < 0.5 else np.append(beyond, corners)
@@ -122,12 +128,13 @@ def dashed_figure(random: Generator) -> tuple[Figure, int]:
     corners, role = _corners(random)
     path, role = ((_shaft(random), CONNECTOR), _oval(random, 1), (np.append(corners, corners[0]), role))[kind]
     count = random.integers(2, 12) if kind == 0 else random.integers(10, 30)
-    path = _wobbled(evenly(path, 1000), random.choice([0, 1, 2]), random)[:1000]
+    rounding = random.choice([1, 1, 61, 121]) if role == RECTANGLE else 1
+    path = _wobbled(evenly(_rounded(evenly(path, 1000), rounding), 1000), random.choice([0, 1, 2]), random)[:1000]
     return _dashes(path, int(count), random), role
 
 
 def _dashed(random: Generator) -> Figure:
-    if random.random() < 0.8:
+    if random.random() < 0.7:
         return dashed_figure(random)[0]
     (shaft, _), *heads = _arrow(random)
     return (
@@ -136,7 +143,7 @@ def _dashed(random: Generator) -> Figure:
 
 
 def _dashes(path: Array, count: int, random: Generator) -> Figure:
-    inked = np.clip(random.uniform(0.2, 0.75) + random.normal(0, random.choice([0, 0.1]), count), 0.1, 0.9)
+    inked = np.clip(random.uniform(0.1, 0.75) + random.normal(0, random.choice([0, 0.1]), count), 0.1, 0.9)
     return [
         (dash[: int(len(dash) * share)], DASH) for dash, share in zip(np.array_split(path, count), inked, strict=True)
     ]
@@ -147,6 +154,11 @@ def dashed_frame(random: Generator) -> Figure:
     corners = np.array([1 + 1j, -1 + 1j, -1 - 1j, 1 - 1j, 1 + 1j]) * 0.6
     path = random.choice([evenly(corners, 1000), 0.8 * np.exp(1j * np.linspace(0, math.tau, 1000))])
     return [(_wobbled(dash, 2, random), DASH) for dash, _ in _dashes(path, int(random.integers(9, 32)), random)]
+
+
+def dashed_link(start: complex, end: complex, random: Generator) -> Figure:
+    dashes = _dashes(np.linspace(start, end, 200), int(random.integers(2, 6)), random)
+    return [(_wobbled(dash, 3, random) + _noise(random, 0.01, 1), DASH) for dash, _ in dashes]
 
 
 def _scribble(random: Generator) -> Figure:

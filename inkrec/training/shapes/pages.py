@@ -12,7 +12,7 @@ from inkrec.features.primitives.corners import as_complex
 from inkrec.features.resample import resample_all
 from inkrec.features.surroundings import PATH_POINTS, boxes_of, sizes_of
 from inkrec.ink import Array, Ink
-from inkrec.training.shapes.figures import Figure, dashed_frame, figure
+from inkrec.training.shapes.figures import Figure, dashed_frame, dashed_link, figure
 
 UNKNOWN = -1
 _ROLE_OF = {label: role for role, label in enumerate(CLASSES)} | {"parallelogram": POLYGON}
@@ -126,6 +126,11 @@ def made_up(sketches: Sequence[Page], words: Sequence[Page], random: Generator) 
         paths += [centre + size * path for path, _ in drawn]
         roles += [role for _, role in drawn]
         symbols += [2 * place] * len(drawn)
+        if place % columns and random.random() < 0.15:
+            link = dashed_link(centre - pitch + 0.55, centre - 0.55, random) if pitch > 1.4 else []
+            paths += [path for path, _ in link]
+            roles += [DASH] * len(link)
+            symbols += [-2 - place] * len(link)
         if words and random.random() < 0.15:
             word = words[int(random.integers(len(words)))].paths
             word = (word - word.mean()) / (sizes_of(boxes_of(word.reshape(1, -1))) or 1) * random.uniform(0.3, 0.7)
