@@ -33,7 +33,7 @@ def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
 def load_arrays(path: Path, build: Callable[[dict[str, Array]], Model]) -> Model:
     """What `build` makes of the file's arrays, with floats at single precision."""
     if not path.is_file():
-        raise InkError(f"{path.parent}: no {path.name} here; `inkrec train --classifier dtw|hmm|density` writes it")
+        raise InkError(f"{path.parent}: no {path.name} here; `inkrec train` writes it")
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             if (version := int(stored["version"])) <= VERSION:

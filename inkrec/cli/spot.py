@@ -23,6 +23,7 @@ def command(
     any_angle: Annotated[bool, typer.Option("--any-angle", help="Find the symbol however it is turned.")] = False,
     format: Annotated[str, typer.Option(metavar="F", help=f"One of {', '.join(FORMATS)}.")] = "text",
     draw: Annotated[Path | None, typer.Option(metavar="SVG", help="Draw the hits on their pages.")] = None,
+    model: Annotated[Path | None, typer.Option(metavar="FOLDER", help="A model from `inkrec train spotting`.")] = None,
 ) -> None:
     """Find a sketched symbol in pages. Each hit is a line, best first: score, page, box and strokes."""
     from inkrec.batch.sources import Record, records_in
@@ -50,7 +51,7 @@ def command(
                 yield ink
 
     least = DEFAULT_THRESHOLD if threshold is None else threshold
-    hits = spot(sketch, pages(), top=top, threshold=least, any_angle=any_angle)
+    hits = spot(sketch, pages(), top=top, threshold=least, any_angle=any_angle, model=model)
     for hit in hits:
         record, ink = searched[hit.page]
         if format == "jsonl":

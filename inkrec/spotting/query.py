@@ -15,7 +15,7 @@ MOST_STROKES = 30
 TURNS = np.exp(2j * np.pi * np.arange(24) / 24).astype(np.complex64)
 
 # A hit's log odds, from its cosine with the query and its log wholeness.
-COSINE_WEIGHT, WHOLENESS_WEIGHT, BIAS = 14.0, 1.0, -9.0
+COSINE_WEIGHT, WHOLENESS_WEIGHT, BIAS = 14.0, 0.5, -9.0
 LEAST_LOG_WHOLENESS = -8.0
 CUT_COST = 2.0
 

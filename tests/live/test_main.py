@@ -5,8 +5,19 @@ import sys
 import pytest
 
 import inkrec
+from inkrec.cli import COMMANDS
 
 WITH_FAKE = "import sys, fake_domain, inkrec.cli; fake_domain.install(); inkrec.cli.main(sys.argv[1:])"
+
+
+def test_every_public_name_exists():
+    assert all(getattr(inkrec, name) for name in inkrec.__all__)
+    assert not hasattr(inkrec, "nothing")
+
+
+def test_help_lists_every_command(cli):
+    status, out, _ = cli("--help")
+    assert status == 0 and all(name in out for name in COMMANDS)
 
 
 def test_the_module_runs_and_loads_no_heavy_library():

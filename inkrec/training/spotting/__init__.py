@@ -7,7 +7,6 @@ from torch.nn import functional
 
 from inkrec.classifiers.perceptron import Perceptron
 from inkrec.features.drawings import outlines
-from inkrec.formats import load_all
 from inkrec.ink import Array
 from inkrec.spotting.model import Model
 from inkrec.training.job import Job
@@ -45,7 +44,7 @@ class Layers(nn.Module):
 
 
 def train(job: Job) -> None:
-    _fit(job, read_corpus((ink for path in job.data for ink in load_all(path)), job.seed)).save(job.out)
+    _fit(job, read_corpus(job.data, job.seed)).save(job.out)
 
 
 def _fit(job: Job, corpus: Corpus) -> Model:
