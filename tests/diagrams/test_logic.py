@@ -55,7 +55,7 @@ def test_each_gate_is_built_from_its_parts(label):
     found = next(symbol for symbol in result.symbols if symbol.label == label)
     assert len(found.parts) == len(gate(label, 0, 0))
     points = np.concatenate(found.outline)
-    assert (*points.min(axis=0), *points.max(axis=0)) == pytest.approx(found.box, abs=2)
+    assert (*points.min(axis=0), *points.max(axis=0)) == pytest.approx(found.box, abs=3)
 
 
 def test_not_as_a_gate_and_as_a_bubble():

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from statistics import median
 
 import numpy as np
@@ -46,6 +47,9 @@ def read_circuit(
         return names.get(frozenset(symbol.strokes)) or read_name(tuple(map(strokes.__getitem__, symbol.strokes)))
 
     readings = [_Circuit(parse, strokes).result(name_of, pins) for parse in parser.parse(strokes, pins, _LEAST_CHANCE)]
+    symbols, edges = readings[0].symbols, readings[0].edges
+    if all("wire" in (symbols[edge.source].label, symbols[edge.target].label) for edge in edges):
+        return readings  # nothing is wired up yet
     # Where the ink leaves doubt, the wiring has a say: a gate with one input is rather a NOT than a NAND.
     odds = [reading.confidence * _ODDS_OF_A_PROBLEM ** len(reading.problems) for reading in readings]
     scale = sum(reading.confidence for reading in readings) / (sum(odds) or 1)
@@ -73,11 +77,12 @@ class _Circuit:
         self._symbols = [each.symbol for each in self._found]
         drawn = [each.symbol for each in parse.found if each.symbol.label == "wire"]
         self._wire_of = {stroke: wire for wire in drawn for stroke in wire.strokes}
+        self._wire_ids = [stroke for stroke in strokes if stroke in self._wire_of]
+        self._wire_inks = list(self._ink(self._wire_ids))
+        self._wire_ends = np.reshape([(wire.xy[0], wire.xy[-1]) for wire in self._wire_inks], (-1, 2, 2)) @ (1, 1j)
         self._holder = {leaf: number for number, each in enumerate(self._found) for leaf in each.terminals}
         self._gates = {n: self._pose(each) for n, each in enumerate(self._found) if each.symbol.label in GATES}
         self._one_input = {gate for gate in self._gates if self._symbols[gate].label in ONE_INPUT}
-        self._wire_ids = [stroke for stroke in strokes if stroke in self._wire_of]
-        self._wire_inks = list(self._ink(self._wire_ids))
         for gate in sorted(self._one_input):
             for wire, halves in cut_by(self._gates[gate], self._wire_inks):
                 self._wire_inks[wire] = halves[0]
@@ -130,9 +135,10 @@ class _Circuit:
             part = next((part for name in names for item in items if (part := item.part(name))), None)
             return self._ink(gate.terminals[part.head.number]) if part else ()
 
-        back, bubble = ink_of("shield", "back"), ink_of("bubble")
-        wires = () if back or bubble else self._ink(sorted(self._wire_of))  # a bare outline says too little
-        return pose_of(self._ink(gate.symbol.strokes), back, bubble, wires)
+        centre, size = centre_and_size(gate.symbol.box)
+        is_near = (np.abs(self._wire_ends - centre) < abs(size)).any(axis=1)
+        wires = self._ink(list(compress(self._wire_ids, is_near)))
+        return pose_of(self._ink(gate.symbol.strokes), ink_of("shield", "back"), ink_of("bubble"), wires)
 
     def _board(self) -> Board:
         def ink_with(number: int, owners: Mapping[int, int]) -> Array:

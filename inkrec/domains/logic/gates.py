@@ -17,6 +17,7 @@ ONE_INPUT = ("not", "buffer")
 _POINTS = 20  # per stroke
 _KEPT = 1024
 _ASKEW = np.radians(22)  # a gate faces along an axis, unless all its parts agree on a greater angle
+_WIRED_BETTER = 0.4  # or its wires clearly speak for the axis
 _QUARTERS = np.array([1, 1j, -1j, -1])
 _FACING_COSTS = np.array([0, 0.3, 0.4, 0.4])  # most gates face right
 
@@ -52,10 +53,11 @@ def pose_of(strokes: Strokes, back: Strokes, bubble: Strokes, wires: Strokes = (
         body = points_of([stroke for stroke in strokes if stroke not in bubble], _POINTS)
         cues.append(points_of(bubble, _POINTS).mean() - _middle(body))
     votes = np.exp(1j * np.angle(cues))
-    scores = _tapering(points) + (votes.sum() / _QUARTERS).real + _wired(points, wires) - _FACING_COSTS
+    scores = _tapering(points) + (votes.sum() / _QUARTERS).real + _wired(points, wires, _QUARTERS) - _FACING_COSTS
     forward = complex(_QUARTERS[scores.argmax()])
     if cues and (np.abs(np.angle(votes / forward)) > _ASKEW).all() and abs(votes.mean()) > 0.95:
-        forward = complex(votes.sum() / abs(votes.sum()))
+        rivals = np.array([votes.sum() / abs(votes.sum()), forward])
+        forward = complex(rivals[(_wired(points, wires, rivals) - (0, _WIRED_BETTER)).argmax()])
     turned = points / forward
     centre, size = centre_and_size((turned.real.min(), turned.imag.min(), turned.real.max(), turned.imag.max()))
     least = 0.1 * abs(size) or 1e-9
@@ -75,15 +77,15 @@ def _tapering(points: Array) -> Array:
     return emptiness @ (1, 1, -1, -1)
 
 
-def _wired(points: Array, wires: Strokes) -> Array:
-    """Toward each quarter. Wires leave a gate along its axis, and more of them at the back."""
-    centre, scores = _middle(points), np.zeros(len(_QUARTERS))
+def _wired(points: Array, wires: Strokes, directions: Array) -> Array:
+    """Toward each direction. Wires leave a gate along its axis, and more of them at the back."""
+    centre, scores = _middle(points), np.zeros(len(directions))
     radius = 1.2 * np.abs(points - centre).max()
     for wire in wires:
         path = wire.xy @ (1, 1j) - centre
         for onward in (path, path[::-1]):
             if abs(onward[0]) < radius and len(outside := onward[np.abs(onward) > radius]):
-                angles = np.angle(outside[0] / _QUARTERS)
+                angles = np.angle(outside[0] / directions)
                 scores += 0.3 * np.cos(2 * angles) - 0.3 * np.cos(angles)
     return scores
 
