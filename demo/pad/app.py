@@ -14,7 +14,8 @@ import pygame
 
 from inkrec import Ink, InkError
 
-from . import paint, theme
+from . import layout, paint, theme
+from .autosave import Autosave
 from .places import data_folder
 from .player import Player
 from .recovery import Recovery
@@ -45,7 +46,10 @@ def drawing(file: Path | None = None, domain: str | None = None, **options: Any)
     sheet = Sheet(domain or "math", options, scratch_out=True)
     wanted = sheet.domain if domain or options else None
     with window() as screen, closing(Recovery(data_folder("pages"))) as recovery, closing(Pad(screen, sheet)) as pad:
-        pad.recover(recovery, with_domain=not wanted)
+        pad.switch(wanted or recovery.state.get("domain", sheet.domain))
+        pad.autosave = Autosave(recovery, pad.canvas)
+        if recovery.problems:
+            pad.notice.warn(" ".join(recovery.problems))
         if file:
             pad.open(file, wanted)
         yield pad
@@ -113,7 +117,7 @@ def frame(pad: Pad, seconds: float = 0.0) -> None:
     if pygame.display.get_caption()[:1] != (pad.title,):
         pygame.display.set_caption(pad.title)
     if screen := pygame.display.get_surface():
-        pad.draw(screen)
+        layout.draw(screen, pad)
         pygame.display.flip()
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from pygame import Rect
 
 from ..notation import NOTATIONS
-from . import paint, theme
+from . import commands, paint, theme
 from .anatomy import KINDS
 from .player import Player
 from .ui import Action, Target, Ui
@@ -46,9 +46,15 @@ def draw_top(ui: Ui, pad: "Pad") -> None:
             "Points, primitives, groups and the parse tree (I)",
             canvas.inspecting,
         ),
-        ("Open", "folder", pad.ask_open, "Open an ink file, or drop one here (Ctrl+O)", False),
-        ("Save", "save", pad.ask_save if has_ink else None, "Save the ink (Ctrl+S)", False),
-        ("Copy", "copy", pad.ask_copy if pad.sheet.result.text else None, "Copy the result (Ctrl+C)", False),
+        ("Open", "folder", partial(commands.ask_open, pad), "Open an ink file, or drop one here (Ctrl+O)", False),
+        ("Save", "save", partial(commands.ask_save, pad) if has_ink else None, "Save the ink (Ctrl+S)", False),
+        (
+            "Copy",
+            "copy",
+            partial(commands.ask_copy, pad) if pad.sheet.result.text else None,
+            "Copy the result (Ctrl+C)",
+            False,
+        ),
     ]
     if any(symbol.outline for symbol in pad.sheet.result.symbols):
         buttons.insert(0, ("Tidy", "tidy", pad.toggle_tidy, "Show clean shapes in place of the ink (T)", canvas.tidy))
@@ -75,7 +81,7 @@ def draw_heading(ui: Ui, pad: "Pad", panel: Rect) -> None:
         label = f"{len(doubts)} doubtful"
         chip = Rect(0, 0, paint.text(label).width + 22, 28).move_to(midright=(panel.right - 16, y))
         hint = "Tap yellow ink to correct it, or here for the most doubtful"
-        action = partial(pad.ask_about, min(doubts, key=lambda symbol: symbol.confidence).strokes, None)
+        action = partial(commands.ask_about, pad, min(doubts, key=lambda symbol: symbol.confidence).strokes, None)
         ui.button(chip, "Doubtful", action, label=label, hint=hint, fill=theme.DOUBT)
 
 
@@ -122,12 +128,13 @@ def draw_zoom(ui: Ui, pad: "Pad") -> None:
 
 
 def draw_pages(ui: Ui, pad: "Pad") -> None:
+    document = pad.document
     rect = Rect(14, pad.canvas.view.bottom - (120 if pad.player else 58), 190, 44)
     ui.card(rect)
     for name, step, left in (("Previous", -1, rect.left + 4), ("Next", 1, rect.right - 40)):
-        action = partial(pad.turn_page, step) if 0 <= pad.page + step < len(pad.pages) else None
+        action = partial(pad.turn_page, step) if document.has_page(step) else None
         ui.button(Rect(left, rect.top + 4, 36, 36), name, action, icon=name.lower(), label="", hint=f"{name} page")
-    paint.place(ui.screen, paint.text(f"{pad.page + 1:,} of {len(pad.pages):,}", 13), center=rect.center)
+    paint.place(ui.screen, paint.text(f"{document.page + 1:,} of {len(document.pages):,}", 13), center=rect.center)
 
 
 def draw_transport(ui: Ui, player: Player, view: Rect) -> None:
@@ -161,9 +168,9 @@ def draw_invitation(ui: Ui, pad: "Pad") -> None:
     paint.place(ui.screen, tip, midtop=(x, y + 12))
 
 
-def draw_notice(ui: Ui, pad: "Pad", message: str, colour: str) -> None:
+def draw_notice(ui: Ui, pad: "Pad") -> None:
     view = ui.screen.get_rect() if pad.overlay else pad.canvas.view
-    words = paint.paragraph(message, 14, theme.WHITE, min(640, view.width - 220))
+    words = paint.paragraph(pad.notice.message, 14, theme.WHITE, min(640, view.width - 220))
     rect = words.get_rect().inflate(32, 22).move_to(midtop=(view.centerx, view.top + 16))
-    paint.box(ui.screen, rect, colour, 10, raised=True)
+    paint.box(ui.screen, rect, pad.notice.colour, 10, raised=True)
     paint.place(ui.screen, words, center=rect.center)

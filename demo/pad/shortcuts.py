@@ -7,6 +7,7 @@ import pygame
 from pygame import Event
 
 from ..notation import NOTATIONS
+from . import commands
 from .tools import TOOLS
 from .ui import Action
 
@@ -28,11 +29,11 @@ def action_for(event: Event, pad: "Pad") -> Action | None:
 def _bindings(pad: "Pad") -> dict[str, Action]:
     canvas, player = pad.canvas, pad.player
     keys: dict[str, Action] = {
-        "ctrl+c": pad.copy_as,
-        "ctrl+shift+c": pad.ask_copy,
-        "ctrl+o": pad.ask_open,
-        "ctrl+s": pad.save_again,
-        "ctrl+shift+s": pad.ask_save,
+        "ctrl+c": partial(commands.copy_as, pad),
+        "ctrl+shift+c": partial(commands.ask_copy, pad),
+        "ctrl+o": partial(commands.ask_open, pad),
+        "ctrl+s": partial(commands.save_again, pad),
+        "ctrl+shift+s": partial(commands.ask_save, pad),
         "ctrl+q": pad.quit,
         "ctrl+w": pad.quit,
         "ctrl+0": canvas.fit,
@@ -62,5 +63,5 @@ def _bindings(pad: "Pad") -> dict[str, Action]:
         "ctrl+shift+z": pad.sheet.redo,
         "ctrl+y": pad.sheet.redo,
         "ctrl+n": pad.clear,
-        "ctrl+t": pad.ask_teach,
+        "ctrl+t": partial(commands.ask_teach, pad),
     }

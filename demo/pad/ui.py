@@ -11,6 +11,7 @@ from pygame import Rect, Surface
 from . import paint, theme
 from .camera import Position
 
+NOWHERE = (-1, -1)
 TAP_SLACK = 5  # pixels that a tap may slip
 
 Action = Callable[[], object]

@@ -305,6 +305,6 @@ def test_replay_pauses_scrubs_and_turns_pages(open_pad):
     for _ in range(5):
         user.pad.update(1.5)
     user.wait()
-    assert (user.pad.page, user.text, user.pad.player.playing) == (1, "1", False)
+    assert (user.pad.document.page, user.text, user.pad.player.playing) == (1, "1", False)
     with pytest.raises(InkError, match="no ink"):
         open_pad([Ink()])
