@@ -77,7 +77,7 @@ class Result:
     lines: tuple[Line, ...] = ()
     problems: tuple[str, ...] = ()  # what the user should know, such as a loose wire
     trees: tuple[Node, ...] = field(default=(), repr=False)
-    exporters: Mapping[str, Callable[["Result"], Any]] = field(default_factory=dict, repr=False, compare=False)
+    exporters: Mapping[str, Callable[..., Any]] = field(default_factory=dict, repr=False, compare=False)
 
     def __str__(self) -> str:
         return self.text

@@ -20,12 +20,9 @@ def as_json(result: Result) -> dict[str, Any]:
 
 
 def exported_text(result: Result, format: str) -> str:
-    exported = result.export(format)
-    if format != "sympy":
-        return str(exported)
-    import sympy
-
-    return sympy.sstr(exported, order="none")  # to sort terms SymPy evaluates them, even a tower of powers
+    if format == "sympy" and format in result.formats:
+        return result.exporters[format](result, printed=True)  # `str` would have SymPy compute the numbers
+    return str(result.export(format))
 
 
 def _symbol(symbol: Symbol) -> dict[str, Any]:

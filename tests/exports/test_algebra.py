@@ -1,5 +1,7 @@
 import pytest
 import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from math_prints import export, printed_formulas, result_of
 from sympy import Eq, Function, I, Matrix, Rational, Symbol, cos, pi, sin, sqrt
 from sympy.abc import a, b, n, x, y
@@ -50,6 +52,8 @@ TOWER = "9^{9^{9^{9^{9}}}}"
 )
 def test_values(formula, value):
     assert sympy.simplify(export("sympy", formula).doit() - value).is_zero
+    if "_{n}" not in formula:  # an indexed letter has to be declared
+        assert sympy.simplify(sympy.sympify(exported_text(result_of(formula), "sympy")).doit() - value).is_zero
 
 
 def test_matrices_keep_their_order():
@@ -71,12 +75,58 @@ def test_nothing_is_evaluated():
         assert export("sympy", formula.replace("T", TOWER)).has(export("sympy", TOWER))
 
 
-def test_printing_evaluates_nothing():
-    assert exported_text(result_of(TOWER + "+1"), "sympy") == "9**(9**(9**(9**9))) + 1"
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "T",
+        "x^{T+1}",
+        r"\max(T+1,T+2)",
+        r"x=\pm(T+1)",
+        r"T\begin{pmatrix} 1 \\ 2 \end{pmatrix}",
+        r"\begin{cases} x=T+1 \\ y=T+2 \end{cases}",
+    ],
+)
+@pytest.mark.parametrize(
+    ("huge", "printed"),
+    [
+        (TOWER, "9**(9**(9**(9**9)))"),
+        ("9^{99999999999}", "9**99999999999"),
+        ("e^{e^{e^{e^{e}}}}", "E**(E**(E**(E**E)))"),
+    ],
+)
+def test_printing_evaluates_nothing(formula, huge, printed):
+    assert printed in exported_text(result_of(formula.replace("T", huge)), "sympy")
+
+
+SHAPES = ["{}+{}", "{}-({})", "-{}-{}", r"{}\times-{}", r"{}\div {}", "({})({})", r"\frac{{{}}}{{{}}}", "({})^{{-2}}{}"]
+
+
+@settings(max_examples=100)
+@given(
+    st.recursive(
+        st.sampled_from(["2", "1", "x", r"\pi ", r"\sqrt[3]{-8}", "7!"]),
+        lambda inner: st.builds(str.format, st.sampled_from(SHAPES), inner, inner),
+        max_leaves=6,
+    ).filter(lambda formula: "(x)" not in formula)  # that would be a call
+)
+def test_the_printed_source_has_the_value_of_the_objects(formula):
+    printed, built = sympy.sympify(exported_text(result_of(formula), "sympy")), export("sympy", formula).doit()
+    assert complex(printed.subs(x, 0.37)) == pytest.approx(complex(built.subs(x, 0.37)), nan_ok=True)
+
+
+def test_a_page_is_printed_a_formula_a_line():
+    page = result_of(r"\begin{pmatrix} 1 & 20 \\ 30 & 4 \end{pmatrix}", "1.5+1=x")
+    assert exported_text(page, "sympy") == "Matrix([[1, 20], [30, 4]])\nEq(1.5 + 1, x)"
 
 
 def test_text_is_a_name_and_never_code():
     assert export("sympy", r"\text{exit(1)}") == Symbol("exit(1)")
+    for formula, printed in [
+        (r"\text{exit(1)}", "Symbol('exit(1)')"),
+        (r"y^{\prime}+\lambda", "Symbol(\"y'\") + Symbol('lambda')"),
+        (r"f^{-1}(E)", "Function('f^-1')(Symbol('E'))"),
+    ]:
+        assert exported_text(result_of(formula), "sympy") == printed
 
 
 @pytest.mark.parametrize(
@@ -103,6 +153,7 @@ def test_all_that_the_grammar_prints_is_built_or_refused():
     for formula in printed_formulas(8, [*"12xyd+-=,!()|", r"\sum", r"\int", r"\sin", r"\prime", r"\hat"]):
         try:
             built.append(export("sympy", formula))
+            compile(exported_text(result_of(formula), "sympy"), formula, "eval")
         except InkError as error:
             assert "\n" not in str(error)
     assert len(built) > 25 and all(isinstance(each, sympy.Basic) for each in built)

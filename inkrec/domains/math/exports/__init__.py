@@ -13,16 +13,16 @@ def _latex(result: Result) -> str:
     return result.text
 
 
-def _export(module: str, result: Result) -> Any:
+def _export(module: str, result: Result, **options: bool) -> Any:
     from inkrec.domains.math.exports.tree import read
 
     try:
-        return import_module(f"{__name__}.{module}").export([read(line.text) for line in result.lines])
+        return import_module(f"{__name__}.{module}").export([read(line.text) for line in result.lines], **options)
     except RecursionError:
         raise InkError("the formula is nested too deeply to export") from None
 
 
-EXPORTERS: Mapping[str, Callable[[Result], Any]] = {
+EXPORTERS: Mapping[str, Callable[..., Any]] = {
     "latex": _latex,
     "mathml": partial(_export, "mathml"),
     "typst": partial(_export, "typst"),

@@ -7,15 +7,19 @@ import sympy
 from inkrec.domains.math.exports import plain
 from inkrec.domains.math.exports.algebra.descent import Descent
 from inkrec.domains.math.exports.algebra.names import Names
+from inkrec.domains.math.exports.algebra.source import source
 from inkrec.domains.math.latex import Row, walk
 from inkrec.ink import InkError
 
 
-def export(lines: list[Row]) -> Any:
+def export(lines: list[Row], printed: bool = False) -> Any:
+    """The objects, or with `printed` the Python source for them, which takes no time for any numbers."""
     if not lines:
         raise InkError("there is no formula to export")
     constants = Names.of_page(lines).constants
-    formulas = [_formula(line, Names(constants)) for line in lines]
+    formulas = [_formula(line, Names(constants, inert=printed)) for line in lines]
+    if printed:
+        return "\n".join(map(source, formulas))
     return formulas if len(formulas) > 1 else formulas[0]
 
 

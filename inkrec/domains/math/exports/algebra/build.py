@@ -8,6 +8,25 @@ from sympy.matrices.expressions import Determinant, MatAdd, MatMul, MatPow
 from inkrec.ink import InkError
 
 
+class Numeral(sympy.AtomicExpr):
+    """A number whose value SymPy cannot see. To sort or print real ones it computes them, even a tower of powers."""
+
+    is_commutative = True
+    is_number = False
+
+    def __init__(self, spelling: str) -> None:
+        self.spelling = spelling
+
+    def __new__(cls, spelling: str) -> "Numeral":
+        return super().__new__(cls)
+
+    def _hashable_content(self) -> tuple[str]:
+        return (self.spelling,)
+
+    def _sympystr(self, printer: Any) -> str:
+        return self.spelling
+
+
 def is_matrix(value: Any) -> bool:
     return bool(getattr(value, "is_Matrix", False))
 
@@ -59,9 +78,15 @@ def power(base: Any, exponent: Any) -> Any:
 def root(radicand: Any, index: Any) -> Any:
     if not (index.is_Integer and index.is_positive):
         return power(radicand, power(index, sympy.S.NegativeOne))
-    if index.is_odd and quantity(radicand).is_Number and radicand.is_negative:
+    if index.is_odd and _is_negative_number(quantity(radicand)):
         return negate(root(-radicand, index))  # SymPy's own cube root of -8 is complex
     return power(radicand, sympy.Rational(1, index))
+
+
+def _is_negative_number(value: Any) -> bool:
+    if value.is_Mul and len(value.args) == 2:
+        return value.args[0] is sympy.S.NegativeOne and isinstance(value.args[1], Numeral)
+    return bool(value.is_Number and value.is_negative)
 
 
 def determinant(matrix: Any) -> Any:

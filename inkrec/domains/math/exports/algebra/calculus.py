@@ -97,7 +97,7 @@ def _is_derivative(atom: Atom) -> bool:
 def _derivative(atom: Atom, descent: "Descent") -> Any:
     (mark, *operand), bottom = atom.arguments
     variables = [sympy.Symbol(full_name(letter)) for letter in bottom[1::2]]
-    order, *orders = (descent.read(part.sup or [Atom("1")]) for part in (mark, *bottom[1::2]))
+    order, *orders = (descent.count(part.sup or [Atom("1")]) for part in (mark, *bottom[1::2]))
     if not all(count.is_Atom for count in orders) or order != sum(orders) or (has_scripts(atom) and not operand):
         raise InkError("the orders of a derivative do not match")
     if is_variable(operand) and sympy.Symbol(name := full_name(operand[0])) not in variables:

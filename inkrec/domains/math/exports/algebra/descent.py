@@ -40,6 +40,11 @@ class Descent:
         """Another row of the same formula."""
         return Descent(row, self.names, self._upper_sign).whole()
 
+    def count(self, row: Row) -> Any:
+        """The index of a root or the order of a derivative, whose value decides what is built."""
+        is_whole = len(row) == 1 and row[0].name.isdecimal() and not has_scripts(row[0])
+        return sympy.Integer(int(row[0].name)) if is_whole else self.read(row)
+
     def term(self) -> Any:
         value = self._signed()
         while operator := self._take(_TIMES + _OVER):
@@ -132,7 +137,7 @@ class Descent:
     def _plain(self, atom: Atom) -> Any:
         """An atom without its scripts."""
         if is_number(atom.name):
-            return sympy.Float(atom.name) if "." in atom.name else sympy.Integer(int(atom.name))
+            return self.names.number(sympy.Float(atom.name) if "." in atom.name else sympy.Integer(int(atom.name)))
         if isinstance(atom, Fenced):
             return self._fenced(atom)
         arguments = list(map(self.read, atom.arguments))
@@ -142,7 +147,7 @@ class Descent:
             case r"\frac":
                 return build.divide(*arguments)
             case r"\sqrt":
-                return build.root(arguments[0], self.read(atom.index or [Atom("2")]))
+                return build.root(arguments[0], self.count(atom.index or [Atom("2")]))
             case r"\overline":
                 return build.call(sympy.conjugate, *arguments)
         if atom.name == BINOMIAL:

@@ -6,6 +6,7 @@ from typing import Any
 import sympy
 
 from inkrec.domains.math.exports import plain
+from inkrec.domains.math.exports.algebra.build import Numeral
 from inkrec.domains.math.exports.symbols import PRIME, is_letter
 from inkrec.domains.math.exports.tree import Text, split_primes
 from inkrec.domains.math.latex import ACCENTS, Atom, Row, walk
@@ -16,6 +17,7 @@ _CONSTANTS = {"e": sympy.E, "i": sympy.I, "pi": sympy.pi}
 @dataclass
 class Names:
     constants: dict[str, Any]
+    inert: bool = False  # numbers are only to be printed
     indices: set[str] = field(default_factory=set)  # of the sums, products and limits being read
     dependent: dict[str, list[Any]] = field(default_factory=dict)  # y of dy/dx, and its variables
 
@@ -29,7 +31,10 @@ class Names:
     def value(self, name: str) -> Any:
         if name in self.dependent:
             return sympy.Function(name)(*self.dependent[name])
-        return self.constants.get(name, sympy.Symbol(name))
+        return self.number(self.constants[name]) if name in self.constants else sympy.Symbol(name)
+
+    def number(self, value: Any) -> Any:
+        return Numeral(sympy.sstr(value, full_prec=False)) if self.inert else value
 
     def is_indexed(self, atom: Atom) -> bool:
         return any(stem(inner) in self.indices for inner in walk(atom.sub))
