@@ -36,7 +36,7 @@ def main(args: Sequence[str] | None = None) -> None:
         package = str(error.name).partition(".")[0]
         for extra, packages in EXTRAS.items():
             if package in packages:
-                sys.exit(f'inkrec: this needs {package}; install it with: pip install "inkrec[{extra}]"')
+                sys.exit(f'inkrec: this needs {package}; in a checkout of inkrec, run: pip install ".[{extra}]"')
         raise
 
 

@@ -1,7 +1,6 @@
 """`inkrec train`."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -12,7 +11,6 @@ from inkrec.ink import InkError
 from inkrec.training.job import Job
 
 TRAINABLE = (*DOMAINS, "spotting")
-_TRAINING_STACK = ("torch", "onnx", "onnxscript", "hmmlearn", "symspellpy")
 
 
 def command(
@@ -30,13 +28,5 @@ def command(
     if classifier not in CLASSIFIERS:
         raise InkError(f"unknown classifier {classifier!r}; choose from {', '.join(CLASSIFIERS)}")
     trainer = f"inkrec.training.{domain if classifier == 'network' else 'classic'}"
-    if find_spec(trainer) is None:
-        raise InkError(f"the {domain} domain has no model to train; its grammar is all there is")
-    try:
-        import_module(trainer).train(Job(domain, tuple(data), out, classifier, seed, steps, compile))
-    except ModuleNotFoundError as error:
-        if error.name not in _TRAINING_STACK:
-            raise
-        extra = "train" if classifier == "network" else "hmm"
-        raise InkError(f'training needs {error.name}; in a checkout of inkrec, run: pip install ".[{extra}]"') from None
+    import_module(trainer).train(Job(domain, tuple(data), out, classifier, seed, steps, compile))
     typer.echo(f"The model is in {out}", err=True)

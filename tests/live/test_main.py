@@ -32,7 +32,15 @@ def test_the_module_runs_and_loads_no_heavy_library():
 def test_a_missing_extra_is_named(cli, monkeypatch, tmp_path, fake_math):
     monkeypatch.setitem(sys.modules, "distributed", None)
     inkrec.save(path := tmp_path / "a.inkml", inkrec.Ink())
-    assert 'pip install "inkrec[dask]"' in cli("recognize", path, "--scheduler", "cluster").err
+    advice = 'inkrec: this needs distributed; in a checkout of inkrec, run: pip install ".[dask]"\n'
+    assert cli("recognize", path, "--scheduler", "cluster") == (1, "", advice)
+
+
+def test_training_without_torch_names_the_extra(tmp_path):
+    script = "import sys, inkrec.cli; sys.modules['torch'] = None; inkrec.cli.main(sys.argv[1:])"
+    inkrec.save(path := tmp_path / "a.inkml", inkrec.Ink())
+    run = subprocess.run([sys.executable, "-c", script, "train", "math", path], capture_output=True, text=True)
+    assert run.stderr == 'inkrec: this needs torch; in a checkout of inkrec, run: pip install ".[train]"\n'
 
 
 @pytest.mark.parametrize("jobs", ["1", "2"])
