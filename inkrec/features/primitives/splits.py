@@ -9,7 +9,7 @@ import numpy as np
 
 from inkrec.features.primitives.corners import Trace, diagonal, trace
 from inkrec.features.primitives.fits import POINTS, WORST, Primitive, fit_ellipse, fit_open, sample, turnings
-from inkrec.ink import Stroke
+from inkrec.ink import Array, Stroke
 
 _HOOK = 0.13  # an end piece of this share of the stroke's size costs 1 to ignore
 _WORST_HOOK = 4.5
@@ -62,7 +62,7 @@ def _open_runs(traced: Trace) -> list[Primitive]:
     ends = cutting[first] + cutting[last] + _STUB_COST * np.maximum(0, 1 - shares / _STUB) * (last - first < pieces)
     masks = [_run(*run) for run in zip(first.tolist(), last.tolist(), strict=True)]
     bent, kinked = ends + bends[last - 1] - bends[first], ends + kinks[last - 1] - kinks[first]
-    found = fit_open(sample(traced.points, cuts[first], cuts[last]), masks, traced.size, bent, kinked)
+    found = fit_open(_paths(traced, cuts[first], cuts[last]), masks, traced.size, bent, kinked)
     for hook, beside, cost in _hooks(traced):
         found = _cheapest(found + [_hooked(run, hook, cost) for run in found if run.mask & (hook | beside) == beside])
     lines, curves = _in_good_splits(found, pieces, ("line",)), _in_good_splits(found, pieces, ("line", "arc", "curve"))
@@ -71,6 +71,16 @@ def _open_runs(traced: Trace) -> list[Primitive]:
             label: cost for label, cost in run.costs.items() if (run, label) in lines or (run, label) in curves
         }
     return [run for run in found if run.costs]
+
+
+def _paths(traced: Trace, first: Array, last: Array) -> Array:
+    """Each keeps the points where the pen doubles back, or a line that is drawn to and fro would come out short."""
+    paths = sample(traced.points, first, last)
+    for turn in traced.cuts[traced.reverses]:
+        rows = np.flatnonzero((first < turn) & (turn < last))
+        columns = ((turn - first[rows]) / (last - first)[rows] * (POINTS - 1)).round().astype(int)
+        paths[rows, columns.clip(1, POINTS - 2)] = traced.points[turn]
+    return paths
 
 
 def _in_good_splits(runs: list[Primitive], pieces: int, labels: tuple[str, ...]) -> set[tuple[Primitive, str]]:
