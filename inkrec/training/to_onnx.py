@@ -1,5 +1,7 @@
 """Writing a torch module as a compact ONNX file."""
 
+import logging
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -16,13 +18,16 @@ _LEAST_HALVED = 1024  # smaller tensors include constants that need their precis
 def write_onnx(path: Path, module: nn.Module, inputs: Mapping[str, tuple[Tensor, Mapping[int, str]]]) -> None:
     """`inputs` gives for each argument a sample and the names of its variable axes."""
     axes = {name: torch.export.Dim(name) for _, variable in inputs.values() for name in variable.values()}
-    program = torch.onnx.export(
-        module.eval(),
-        tuple(sample for sample, _ in inputs.values()),
-        input_names=list(inputs),
-        dynamic_shapes=[{axis: axes[name] for axis, name in variable.items()} for _, variable in inputs.values()],
-        verbose=False,
-    )
+    # The exporter warns of torchvision and of its own deprecations, which a user can do nothing about.
+    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
+    with warnings.catch_warnings(action="ignore"):
+        program = torch.onnx.export(
+            module.eval(),
+            tuple(sample for sample, _ in inputs.values()),
+            input_names=list(inputs),
+            dynamic_shapes=[{axis: axes[name] for axis, name in variable.items()} for _, variable in inputs.values()],
+            verbose=False,
+        )
     model = program.model_proto
     _drop_provenance(model.graph)
     _store_as_float16(model.graph)
