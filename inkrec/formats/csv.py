@@ -22,6 +22,7 @@ NAMES = {
     "index": {"idx", "index", "id"},
     "down": {"down", "pendown", "isdown", "penstate", "penstatus", "pen", "contact", "button"},
     "up": {"up", "penup"},
+    "event": {"event", "eventtype", "type", "action", "phase", "state"},
     "record": {"page", "pageid", "record", "recordid", "ink", "inkid", "drawing", "drawingid"},
 }
 SECONDS = {"s", "sec", "seconds"}
@@ -41,6 +42,7 @@ QUALIFIERS = {
     "ms",
 }
 STATES = {"1": True, "true": True, "down": True, "yes": True, "0": False, "false": False, "up": False, "no": False}
+EVENT = re.compile(r"(?:pointer|mouse|touch|pen|action)?[ _-]?(?:(down|start|began)|moved?|drag|(up|end|ended|cancel))")
 DELIMITERS = ("\t", ";", ",", "|", " ")
 MAX_TITLE_LINES = 50
 Columns = dict[str, int]
@@ -108,15 +110,16 @@ def _inks(cells: dict[str, list[str]], lines: Array, in_seconds: bool) -> Iterat
         channels["t"] = _times(cells["time"], lines, in_seconds)
     if all(cells.get("pressure", [""])):
         channels["pressure"] = _numbers(cells["pressure"], lines)
+    presses, down = _events(cells) or (lines < 0, _pen_down(cells, lines))
     index = cells.get("index")
     if index and len(index) > 1 and len(set(index)) == len(index):  # it counts rows
         index = None
     stroke_names, record_names = cells.get("stroke") or index, cells.get("record")
-    down = _pen_down(cells, lines)
     if down is None and not stroke_names and "pressure" in channels and channels["pressure"].any():
         down = channels["pressure"] > 0
     # Where no column tells strokes apart, a blank line does.
     starts = _changes(stroke_names) if stroke_names else np.diff(lines, prepend=0) > 1 if down is None else lines < 0
+    starts |= presses
     records = np.split(np.arange(len(lines)), np.flatnonzero(_changes(record_names)) if record_names else [])
 
     def strokes(rows: Array) -> Iterator[Stroke | None]:
@@ -137,6 +140,21 @@ def _changes(names: list[str]) -> Array:
         if name and name != previous:
             changes[row], previous = True, name
     return changes
+
+
+def _events(cells: dict[str, list[str]]) -> tuple[Array, Array] | None:
+    """From a log of down, move and up events: the rows that press the pen, and the rows that are ink."""
+    for name in ("event", "down"):
+        words = [cell.lower() for cell in cells.get(name, ())]
+        matches = {word: EVENT.fullmatch(word) for word in set(words)}
+        kinds = {word: match.lastindex or 0 for word, match in matches.items() if match}  # move 0, down 1, up 2
+        if not {0, 1} <= set(kinds.values()):  # with no moves, "down" and "up" are states
+            continue
+        events = np.array([kinds.get(word, -1) for word in words])
+        latest = events[np.maximum.accumulate(np.where(events > 0, np.arange(len(events)), 0))]
+        was_down = np.append(False, latest[:-1] == 1)
+        return events == 1, (events == 1) | was_down
+    return None
 
 
 def _pen_down(cells: dict[str, list[str]], lines: Array) -> Array | None:

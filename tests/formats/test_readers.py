@@ -189,3 +189,18 @@ def test_a_remarkable_notebook_is_read_in_page_order(inks):
     index = json.dumps({"cPages": {"pages": [*pages, {"id": "c", "deleted": {"value": 1}}]}})
     members = {"n.content": index, "n/a.rm": PAGE, "n/b.rm": remarkable(), "n/c.rm": PAGE}
     assert [len(ink.strokes) for ink in inks(zipped(members))] == [0, 2]
+
+
+@pytest.mark.parametrize(
+    ("title", "words"),
+    [
+        ("event", "down move up"),
+        ("type", "pointerdown pointermove pointerup"),
+        ("action", "ACTION_DOWN ACTION_MOVE ACTION_UP"),
+        ("pen_state", "touchstart touchmove touchend"),
+    ],
+)
+def test_a_csv_log_of_pen_events(points, title, words):
+    down, move, up = words.split()
+    rows = "".join(f"{x},0,{event}\n" for x, event in enumerate([move, down, move, up, move, down, up, down, move]))
+    assert [[x for x, _ in stroke] for stroke in points(f"x,y,{title}\n{rows}")] == [[1, 2, 3], [5, 6], [7, 8]]
