@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from os import PathLike
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -83,9 +84,16 @@ class Ink:
     id: str = ""
     annotations: Mapping[str, Any] = field(default_factory=dict)  # what the file adds: label, symbols, writer ...
 
+    def __post_init__(self) -> None:
+        if isinstance(self.strokes, str | PathLike):
+            raise InkError("this is a file's name, not ink; open the file with inkrec.load")
+        if not isinstance(self.strokes, Iterable):
+            raise InkError("ink is a list of strokes")
+        object.__setattr__(self, "strokes", tuple(map(Stroke.of, self.strokes)))
+
     @classmethod
     def of(cls, strokes: "Ink | Iterable[Points]") -> "Ink":
-        return strokes if isinstance(strokes, Ink) else cls(tuple(map(Stroke.of, strokes)))
+        return strokes if isinstance(strokes, Ink) else cls(cast(tuple[Stroke, ...], strokes))
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:

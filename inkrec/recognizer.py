@@ -42,7 +42,7 @@ def resolve_options(choices: Mapping[str, Any]) -> Options:
         raise InkError(f"unknown option {min(unknown)!r}; choose from {', '.join(known)}")
     chosen = {name: value for name, value in choices.items() if value is not None}
     for name in chosen.keys() & {"alphabet", "words"}:
-        chosen[name] = tuple(chosen[name].split() if isinstance(chosen[name], str) else chosen[name])
+        chosen[name] = tuple(chosen[name].split() if isinstance(chosen[name], str) else map(str, chosen[name]))
     if isinstance(chosen.get("templates"), str | PathLike):
         from inkrec.classifiers.templates import Templates
 

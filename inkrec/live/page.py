@@ -49,6 +49,8 @@ class Page:
             return dict(sorted({stroke_id: self.strokes[stroke_id] for stroke_id in stroke_ids}.items()))
         except KeyError as error:
             raise InkError(f"there is no stroke {error}") from None
+        except TypeError:
+            raise InkError("strokes are named by their ids, as in erase(3, 4) or pin([3, 4])") from None
 
     def pins_on(self, stroke_ids: Iterable[int]) -> frozenset[Pin]:
         wanted = set(stroke_ids)

@@ -118,6 +118,9 @@ TestEdits, TestEditsInBackground = Edits.TestCase, EditsInBackground.TestCase
         lambda pad: pad.add_stroke(dash(REFUSED)),
         lambda pad: pad.add_strokes([dash(5), [(0, math.nan)]], clear=True),
         lambda pad: pad.erase(0, 99),
+        lambda pad: pad.erase([0]),
+        lambda pad: pad.add_strokes(None),
+        lambda pad: pad.pin(0),
         lambda pad: pad.pin([]),
         lambda pad: pad.pin([0], " "),
         lambda pad: pad.pin([0], "unknown"),
@@ -274,8 +277,16 @@ def test_too_much_ink_is_refused(strokes):
 def test_options_are_taken_as_users_give_them():
     options = resolve_options({"alphabet": r"0 1  \pi", "words": iter(["a b"]), "grammar": None})
     assert (options.alphabet, options.words) == (("0", "1", r"\pi"), ("a b",))
+    assert resolve_options({"alphabet": range(2)}).alphabet == ("0", "1")
     with pytest.raises(InkError, match="unknown option 'alfabet'"):
         inkrec.recognize([], alfabet="0")
+
+
+def test_an_ink_takes_lists_of_points_and_no_file_name(tmp_path):
+    assert inkrec.recognize(inkrec.Ink([dash(4)])).text == "4"
+    for name in ("note.inkml", tmp_path):
+        with pytest.raises(InkError, match="inkrec.load"):
+            inkrec.recognize(name)
 
 
 @in_both_modes
