@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from inkrec.formats import SUFFIXES, read_records
-from inkrec.formats.iam_folder import is_iam_folder, read_iam_folder
+from inkrec.formats.iam_folder import iam_records, is_iam_folder
 from inkrec.ink import Ink, InkError
 
 
@@ -38,13 +38,10 @@ def records_in(paths: Iterable[Path], ignore: Path | None = None) -> Iterator[Re
 def labelled_records_in(paths: Iterable[Path], ignore: Path | None = None) -> Iterator[Record]:
     """`records_in`, but the lines of an IAM-OnDB folder come with their transcriptions."""
     for path in paths:
-        if not is_iam_folder(path):
+        if is_iam_folder(path):
+            yield from (Record(path, ink) for ink in iam_records(path))
+        else:
             yield from records_in([path], ignore)
-            continue
-        try:
-            yield from (Record(path, ink) for ink in read_iam_folder(path))
-        except InkError as error:
-            yield Record(path, error)
 
 
 def ink_files(path: Path) -> Iterator[Path | Record]:

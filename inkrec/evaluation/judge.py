@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import index
 from typing import Any, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -30,6 +31,13 @@ class Verdict:
 
 def judge(ink: Ink, result: Result, domain: str) -> Verdict:
     """Every measure that the ink's `label`, `symbols` and `edges` annotations allow."""
+    try:
+        return _judge(ink, result, domain)
+    except RecursionError:
+        raise InkError("the label is nested too deeply") from None
+
+
+def _judge(ink: Ink, result: Result, domain: str) -> Verdict:
     truth, verdict = ink.annotations, Verdict(result.text)
     label = None if truth.get("label") is None else str(truth["label"])
     if truth.get("symbols") is not None and domain != "text":
@@ -81,7 +89,7 @@ def _substitutions(want: Sequence[str], got: Sequence[str]) -> list[tuple[str, s
 def _true_graph(ink: Ink) -> tuple[set[Drawn], set[tuple[Drawn, Drawn]]]:
     truth: Mapping[str, Any] = ink.annotations
     try:
-        symbols = [Drawn(str(symbol["label"]), frozenset(symbol["strokes"])) for symbol in truth["symbols"]]
+        symbols = [Drawn(str(symbol["label"]), frozenset(map(index, symbol["strokes"]))) for symbol in truth["symbols"]]
         edges = {(symbols[edge["from"]], symbols[edge["to"]]) for edge in truth.get("edges", ())}
     except (KeyError, IndexError, TypeError):
         raise InkError("the labelled symbols or edges are malformed") from None

@@ -12,7 +12,7 @@ import numpy as np
 
 from inkrec.files import write_atomically
 from inkrec.formats import containers, limits, table
-from inkrec.formats.reading import Record, collect, located
+from inkrec.formats.reading import Record, collect, located, without_errors
 from inkrec.formats.table import SUFFIXES
 from inkrec.ink import Ink, InkError
 from inkrec.result import Result
@@ -32,10 +32,7 @@ def load(path: FilePath) -> Ink:
 
 def load_all(path: FilePath) -> Iterator[Ink]:
     """Each page or record in turn. Raises at the first bad one."""
-    for record in read_records(path):
-        if isinstance(record, InkError):
-            raise record
-        yield record
+    return without_errors(read_records(path))
 
 
 def read_records(path: FilePath) -> Iterator[Record]:
@@ -71,6 +68,8 @@ def save(path: FilePath, inks: Ink | Iterable[Ink], results: Result | Iterable[R
     with located(str(path)):
         writer = table.writer(Path(name.removesuffix(".gz")).suffix)
     pages = [inks] if isinstance(inks, Ink) else list(inks)
+    if not all(isinstance(page, Ink) for page in pages):
+        raise InkError("save takes an Ink or several; make one with Ink(strokes)")
     readings = [results] if isinstance(results, Result) else None if results is None else list(results)
     with located(str(path)):
         if not pages:

@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from html import unescape
 from pathlib import Path
 
-from inkrec.formats import load
+from inkrec.formats import read_records
+from inkrec.formats.reading import Record, without_errors
 from inkrec.ink import Ink, InkError
 
 _LINE_NAME = re.compile(r"(?P<form>[a-z]\d\d-\d{3}[a-z]?)-(?P<number>\d\d)\.xml")
@@ -20,7 +21,12 @@ def is_iam_folder(path: str | os.PathLike[str]) -> bool:
 
 
 def read_iam_folder(path: str | os.PathLike[str]) -> Iterator[Ink]:
-    """Each line, with its `label`. The database has lines with no transcription, and those are left out."""
+    """Each line, with its `label`. Raises at the first bad one."""
+    return without_errors(iam_records(path))
+
+
+def iam_records(path: str | os.PathLike[str]) -> Iterator[Record]:
+    """Each line, or its error. The database has lines with no transcription, and those are left out."""
     folder = Path(path)
     forms = {file.stem: file for file in folder.rglob("*.txt")}
     found = False
@@ -28,10 +34,11 @@ def read_iam_folder(path: str | os.PathLike[str]) -> Iterator[Ink]:
         lines = _transcription(forms[form]) if form in forms else []
         if 0 < number <= len(lines):
             found = True
-            ink = load(file)
-            yield Ink(ink.strokes, file.stem, {**ink.annotations, "domain": "text", "label": lines[number - 1]})
+            labels = {"domain": "text", "label": lines[number - 1]}
+            for ink in read_records(file):
+                yield ink if isinstance(ink, InkError) else Ink(ink.strokes, file.stem, {**ink.annotations, **labels})
     if not found:
-        raise InkError(f"{folder}: no transcriptions; unpack the database's ascii files here, beside lineStrokes")
+        yield InkError(f"{folder}: no transcriptions; unpack the database's ascii files here, beside lineStrokes")
 
 
 def _line_files(folder: Path) -> Iterator[tuple[Path, str, int]]:

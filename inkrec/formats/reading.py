@@ -95,6 +95,13 @@ def pages(noun: str, parts: Sequence[Any], read: Callable[[Any], Ink]) -> Iterat
             yield InkError(f"{noun} {position}: {error}") if len(parts) > 1 else error
 
 
+def without_errors(records: Iterable[Record]) -> Iterator[Ink]:
+    for record in records:
+        if isinstance(record, InkError):
+            raise record
+        yield record
+
+
 @contextmanager
 def located(where: str) -> Iterator[None]:
     try:

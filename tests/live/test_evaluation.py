@@ -23,7 +23,15 @@ def test_spellings_of_one_thing_are_equal_and_of_two_things_are_not():
 
 
 @pytest.mark.parametrize(
-    "truth", [{}, {"symbols": [{"label": "x"}]}, {"symbols": [{"label": "x", "strokes": [5]}]}, {"symbols": 3}]
+    "truth",
+    [
+        {},
+        {"label": "{" * 3000},
+        {"symbols": 3},
+        {"symbols": [{"label": "x"}]},
+        {"symbols": [{"label": "x", "strokes": [5]}]},
+        {"symbols": [{"label": "x", "strokes": [0.0]}]},
+    ],
 )
 def test_unusable_truth_is_refused(truth):
     with pytest.raises(InkError):
@@ -90,9 +98,11 @@ def test_rates_agree_with_the_independent_scorer(shared, name):
 
 def test_an_iam_folder_is_text_with_its_transcriptions(cli, tmp_path, monkeypatch):
     monkeypatch.setattr("inkrec.domains.text.open_reader", FakeReader, raising=False)
-    (tmp_path / "a01-000u.txt").write_text("CSR:\n\n7 x\n")
-    (tmp_path / "a01-000u-01.xml").write_text(
+    (tmp_path / "a01-000u.txt").write_text("CSR:\n\ncut off\n7 x\n")
+    (tmp_path / "a01-000u-01.xml").write_text("<WhiteboardCaptureSession>")
+    (tmp_path / "a01-000u-02.xml").write_text(
         '<WhiteboardCaptureSession><StrokeSet><Stroke><Point x="7" y="0" time="1"/></Stroke></StrokeSet>'
         "</WhiteboardCaptureSession>"
     )
-    assert json.loads(cli("eval", tmp_path, "--json").out)["word_error"] == 50
+    status, out, err = cli("eval", tmp_path, "--json")
+    assert (status, json.loads(out)["word_error"]) == (1, 50) and "a01-000u-01.xml: the XML is cut off" in err
