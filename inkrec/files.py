@@ -7,7 +7,7 @@ from pathlib import Path
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
+    draft = target.with_name(f".inkrec-{secrets.token_hex(8)}")  # the target's own name may be as long as names get
     try:
         with draft.open("xb") as file:
             if target.exists():

@@ -1,16 +1,20 @@
 """`inkrec convert`: any ink file in, InkML, JSON Lines or SVG out."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-import inkrec
+from inkrec.batch.sources import Record
 from inkrec.cli.options import with_reader_options
-from inkrec.domains import DOMAINS
+from inkrec.domains import DOMAINS, Reader, open_reader
 from inkrec.formats import load_all, save
-from inkrec.ink import InkError
+from inkrec.formats.reading import located
+from inkrec.ink import Ink, InkError
+from inkrec.recognizer import read_ink, resolve_options
+from inkrec.result import Result
 
 
 @with_reader_options
@@ -29,9 +33,17 @@ def command(
     if target.exists() and source.exists() and target.samefile(source):
         raise InkError(f"{target}: the output would replace the input")
     inks = list(load_all(source))
-    results = None
     if recognize or domain or options:
-        results = (inkrec.recognize(ink, domain or "math", **options) for ink in inks)
-    save(target, inks, results)
+        domain = domain or "math"
+        reader = open_reader(domain, resolve_options(options))
+        inks = [replace(ink, annotations={**ink.annotations, "domain": domain}) for ink in inks]
+        save(target, inks, (_read(reader, source, ink) for ink in inks))
+    else:
+        save(target, inks)
     if not any(ink.strokes for ink in inks):
-        print(f"{source}: holds no ink", file=sys.stderr)
+        print(f"inkrec: {source}: holds no ink", file=sys.stderr)
+
+
+def _read(reader: Reader, source: Path, ink: Ink) -> Result:
+    with located(Record(source, ink).name):
+        return read_ink(reader, ink)

@@ -1,5 +1,6 @@
 """From a file to its documents: unpacking, and telling the syntax by content, since suffixes vary and mislead."""
 
+import codecs
 import gzip
 import io
 import os
@@ -51,7 +52,10 @@ class _Unpacker(io.RawIOBase):
 def _read_stream(stream: Any, path: Path, size: int) -> Iterator[Record]:
     head = b""
     named_lines = path.name.lower().removesuffix(".gz").endswith(LINE_SUFFIXES)
-    if stream.peek().lstrip(BLANKS).startswith((b"{", b"[")) or (named_lines and b"\n{" in stream.peek()):
+    if stream.peek().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # its bytes cannot be split into lines
+        if named_lines:
+            raise InkError("this JSON Lines file is UTF-16; save it as UTF-8")
+    elif stream.peek().lstrip(BLANKS).startswith((b"{", b"[")) or (named_lines and b"\n{" in stream.peek()):
         lines = _lines(stream)
         number, head = next(lines)
         if _is_record(head, named_lines):

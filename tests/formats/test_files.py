@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from fake_domain import REFUSED, FakeReader
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -96,13 +97,25 @@ def test_convert(write, tmp_path, capsys):
 
 
 def test_convert_stores_what_it_recognizes(write, tmp_path, monkeypatch):
-    def recognize(ink, domain):
-        return Result(domain, symbols=(Symbol("line", (0,), ink.strokes[0].box, 1),))
-
-    monkeypatch.setattr("inkrec.recognize", recognize)
+    monkeypatch.setattr("inkrec.domains.shapes.open_reader", FakeReader)
     assert convert(write(RECORD), tmp_path / "out.inkml", "--domain", "shapes") == 0
-    expected = {"label": "shapes", "symbols": [{"label": "line", "strokes": [0]}], "recognizer": "inkrec"}
+    expected = {"label": "1", "symbols": [{"label": "1", "strokes": [0]}], "recognizer": "inkrec", "domain": "shapes"}
     assert load(tmp_path / "out.inkml").annotations == expected
+    source = write(RECORD + f'{{"id": "b", "strokes": [[[{REFUSED}, 0]]]}}')
+    assert convert(source, tmp_path / "out.svg", "--domain", "shapes") == f"inkrec: {source}:b: refused"
+
+
+def test_the_longest_name_is_written_and_bare_strokes_are_refused(tmp_path):
+    save(path := tmp_path / f"{'n' * 249}.inkml", Ink([[(1, 2)]]))
+    assert len(load(path).strokes) == 1
+    with pytest.raises(InkError, match="takes an Ink"):
+        save(path, [[(1, 2)]])
+
+
+def test_utf_16_is_read_as_a_document_and_refused_once_as_lines(write, refusal):
+    for encoding in ("utf-16-le", "utf-16-be"):
+        assert load(write(f"\ufeff{RECORD}".encode(encoding), "a.json")).id == "a"
+        assert "save it as UTF-8" in refusal(f"\ufeff{RECORD * 3}".encode(encoding), "a.jsonl")
 
 
 def test_convert_loses_nothing(write, tmp_path):

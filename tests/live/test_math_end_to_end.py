@@ -131,3 +131,11 @@ def test_a_bad_file_gets_one_line_that_names_it(cli, tmp_path, command, content)
     (path := tmp_path / "bad.inkml").write_bytes(content)
     status, out, err = cli(command, path)
     assert (status, out, err.count("\n")) == (1, "", 1) and err.startswith(f"inkrec: {path}: ")
+
+
+def test_what_convert_recognizes_is_what_eval_reads(cli, tmp_path):
+    inkrec.save(source := tmp_path / "sum.jsonl", Ink.of(SUM))
+    assert cli("convert", source, target := tmp_path / "sum.inkml", "--recognize") == (0, "", "")
+    stored = inkrec.load(target).annotations
+    assert (stored["label"], [symbol["strokes"] for symbol in stored["symbols"]]) == ("x+7", [[0, 1], [2, 3], [4, 5]])
+    assert "exact       100.00%" in cli("eval", target).out
