@@ -19,6 +19,8 @@ from inkrec.ink import Ink, InkError
 from inkrec.result import Result
 from inkrec.result_json import as_json, exported_text
 
+MAX_PROBLEMS = 5  # told for one ink
+
 
 class Printed(NamedTuple):
     text: str
@@ -76,9 +78,12 @@ def command(
 
 
 def _printed(format: str | None, named: bool, record: Record, ink: Ink, result: Result) -> Printed:
-    notes = () if ink.strokes else ("holds no ink",)
+    notes: tuple[str, ...] = () if ink.strokes else ("holds no ink",)
     if format == "jsonl":
         return Printed(json.dumps({"id": ink.id, "file": str(record.file)} | as_json(result)) + "\n", notes)
     lines = (exported_text(result, format) if format else result.text).splitlines() or [""]
     prefix = f"{record.name}\t" if named else ""
-    return Printed("".join(f"{prefix}{line}\n" for line in lines), notes + result.problems)
+    notes += result.problems[:MAX_PROBLEMS]
+    if (more := len(result.problems) - MAX_PROBLEMS) > 0:
+        notes += (f"and {more:,} more; --format jsonl lists them all",)
+    return Printed("".join(f"{prefix}{line}\n" for line in lines), notes)

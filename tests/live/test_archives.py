@@ -37,6 +37,12 @@ def test_one_ink_is_printed_bare_and_several_with_their_names(cli):
     assert printed == "a.inkml\t1\na.inkml\t2\nb.jsonl:r0\t3\n"
 
 
+def test_a_flood_of_problems_is_cut_short(cli, monkeypatch):
+    monkeypatch.setattr(FakeReader, "read", lambda *_: inkrec.Result("x", problems=tuple("abcdefg")))
+    told = cli("recognize", archive("a.jsonl", [1])).err.splitlines()
+    assert [line.split(": ")[-1][:10] for line in told] == [*"abcde", "and 2 more"]
+
+
 def test_jsonl_has_the_documented_fields(cli):
     symbol = {"label": "4", "strokes": [0], "box": [4, 0, 5, 0], "confidence": 0.5}
     assert json.loads(cli("recognize", archive("a.jsonl", [4]), "--format", "jsonl").out) == {
