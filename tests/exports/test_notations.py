@@ -11,6 +11,7 @@ from inkrec import InkError
 from inkrec.domains.math import latex
 from inkrec.domains.math.exports import EXPORTERS
 from inkrec.domains.math.exports.labels import label_latex
+from inkrec.training.math.vocabulary import LABELS
 
 ARITY = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2) | {"msubsup": 3, "munderover": 3}
 
@@ -101,6 +102,12 @@ def test_a_taught_label_stays_text(label):
 
 def test_a_taught_symbol_stays_a_symbol():
     assert [label_latex(label) for label in (r"\heartsuit", r"\sin", "x")] == [r"\heartsuit", r"\sin", "x"]
+    assert export("text", label_latex(r"\mathfrak{g}")) == "𝔤"
+    assert label_latex(r"\mathrm{50%}") == r"\text{50\%}"
+
+
+def test_the_models_own_labels_need_no_escape():
+    assert {label for label in LABELS if label_latex(label) != label} <= {*latex.ACCENTS, r"\sqrt", "stray"}
 
 
 def test_endless_nesting_is_refused():

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from inkrec.domains.math.exports.symbols import character
 from inkrec.domains.math.latex import ACCENTS, FUNCTIONS
@@ -12,15 +13,18 @@ _ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\texta
     special: "\\" + special for special in "{}$&#%_"
 }
 _UNESCAPES = {escaped: special for special, escaped in _ESCAPES.items()}
-_SYMBOL = re.compile(r"[a-zA-Z0-9+*/=<>()\[\]|!?.,;:-]|\\[{}#$%&]|\\[a-zA-Z]+|\\math(bb|cal)\{[A-Z]\}")
+_SYMBOL = re.compile(r"[a-zA-Z0-9+*/=<>()\[\]|!?.,;:-]|\\[{}#$%&]|\\[a-zA-Z]+|\\math(bb|cal|frak)\{[a-zA-Z]\}")
+_UPRIGHT = re.compile(r"\\(?:text|mathrm|operatorname)\{([^{}\\]+)\}")
 _NEED_ARGUMENTS = {r"\sqrt", *ACCENTS}
 
 
+@lru_cache(1024)
 def label_latex(label: str) -> str:
     """LaTeX that shows this label as one symbol, and can do nothing else."""
     if label in FUNCTIONS or (_SYMBOL.fullmatch(label) and _stands_alone(label)):
         return label
-    printable = "".join(letter if letter.isprintable() else " " for letter in label)
+    words = upright[1] if (upright := _UPRIGHT.fullmatch(label)) else label
+    printable = "".join(letter if letter.isprintable() else " " for letter in words)
     return r"\text{" + printable.translate(str.maketrans(_ESCAPES)) + "}"
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from inkrec.domains.math import latex
 from inkrec.domains.math.exports.labels import TEXT, unescaped
-from inkrec.domains.math.exports.symbols import BRACKETS, PRIME, expects_operand, is_number
+from inkrec.domains.math.exports.symbols import BRACKETS, PRIME, character, expects_operand, is_number
 from inkrec.domains.math.latex import MATRIX, Atom, Row
 
 BINOMIAL = r"\binom"
@@ -43,6 +43,7 @@ def read(formula: str) -> Row:
         return stand_in
 
     formula = re.sub(r"(?=\\[dt]?binom\b)", _BEFORE_BINOMIAL, TEXT.sub(set_aside, formula))
+    formula = re.sub(r"\\mathfrak\{\w\}", lambda letter: character(letter[0]) or letter[0], formula)
     return _structured(latex.parse(formula), texts)
 
 
