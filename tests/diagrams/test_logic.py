@@ -109,6 +109,12 @@ def test_a_pen_lifted_at_a_crossing_makes_no_junction():
     assert (result.text, result.problems) == ("Y = XOR(AND(A, B), OR(A, C))", ())
 
 
+def test_a_gate_may_have_its_inputs_tied_together():
+    fork = [wire((30, 0), (90, 0)), wire((150, -15), (90, -15), (90, 15), (150, 15))]
+    result = read(name("A", 0, 0), *fork, gate("nand", 150, 0), wire((229, 0), (300, 0)), name("Y", 330, 0))
+    assert (result.text, result.problems) == ("Y = NAND(A, A)", ())
+
+
 def test_a_short_is_reported():
     result = read(*CROSSING, wire((100, 0), (100, 145), (248, 145)), dot(100, 80))
     assert any("touches a second source" in problem for problem in result.problems)

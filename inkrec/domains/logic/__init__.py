@@ -10,7 +10,7 @@ from inkrec.domains.logic.exports import EXPORTERS
 from inkrec.domains.logic.gates import GATES
 from inkrec.domains.logic.names import name_reader
 
-_BAND = 2.0
+_BAND = 3.0
 
 
 def open_reader(options: Options) -> Reader:

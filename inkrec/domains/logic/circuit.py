@@ -19,7 +19,7 @@ from inkrec.domains.diagram.parsing import Found, Parse, RegionParser, spoken, w
 from inkrec.domains.logic.contacts import Board
 from inkrec.domains.logic.gates import GATES, ONE_INPUT, Pose, gate_outline, pose_of
 from inkrec.domains.logic.names import NameReader, read_together
-from inkrec.domains.logic.nets import Net, wire_up
+from inkrec.domains.logic.nets import TWO_INPUTS, Net, spread, wire_up
 from inkrec.domains.logic.outlines import clean_line, net_outline
 from inkrec.domains.logic.wires import Wires, cut_by
 from inkrec.features.resample import ink_scale
@@ -109,9 +109,10 @@ class _Circuit:
             for wire in sorted(wiring.shorts)
         ]
         inverted = self._inverted(wiring.nets, board)
+        feeds = Counter(gate for net in wiring.nets for gate in net.numbers["input"])
         edges = []
         for net in wiring.nets:
-            edges += _edges(net, len(symbols) if net.numbers["wire"] else None, inverted)
+            edges += _edges(net, len(symbols) if net.numbers["wire"] else None, inverted, feeds)
             symbols += [self._wire(net, wiring.joints, board)] if net.numbers["wire"] else []
         edges += [Edge(bubble, gate) for bubble, gate in self._bubbles.items()]
         problems += _unconnected(symbols, edges)
@@ -202,12 +203,12 @@ class _Circuit:
         return Symbol("wire", ids, box, confidence, outline=net_outline(ink, joints, board))
 
 
-def _edges(net: Net, wire: int | None, inverted: Mapping[tuple[Net, int], int]) -> list[Edge]:
+def _edges(net: Net, wire: int | None, inverted: Mapping[tuple[Net, int], int], feeds: Mapping[int, int]) -> list[Edge]:
     sources = [*net.numbers["output"], *net.numbers["name"], *([] if wire is None else [wire])]
     gates = sorted(net.numbers["input"])
-    uses = [inverted.get((net, gate), gate) for gate in gates] + [
-        name for name in net.numbers["name"] if name != sources[0]
-    ]
+    tied = [gate for gate in gates if feeds[gate] == 1 and spread(net.ports, gate) > TWO_INPUTS]
+    uses = [inverted.get((net, gate), gate) for gate in gates] + tied
+    uses += [name for name in net.numbers["name"] if name != sources[0]]
     if not uses and wire is not None and sources[0] != wire:
         uses = [wire]
     return [Edge(sources[0], use, wire) for use in uses if sources]

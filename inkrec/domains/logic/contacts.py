@@ -11,7 +11,8 @@ from inkrec.domains.logic.wires import Wires
 from inkrec.ink import Array
 
 TOUCH = 0.06
-_WIRE_REACH, _GATE_REACH, _NAME_REACH = 0.45, 0.8, 2.0  # the widest gap that a wire's end bridges
+_WIRE_REACH, _GATE_REACH, _NAME_REACH = 0.45, 0.8, 2.7  # the widest gap that a wire's end bridges
+_LAST_REACH = 0.6  # and toward a wire, if its net would otherwise lack a source or a use
 _PASSING = 0.25  # the same between things that have no end there
 _PASSING_NAME = 0.7
 _SEQUEL = 0.2  # the widest gap or overlap between two strokes of one straight wire
@@ -30,6 +31,7 @@ class Contact(NamedTuple):
     end: int | None = None  # the wire's end that makes it
     firm: bool = False  # it holds even if that end has a better contact
     is_source: bool = False  # it reaches a name that stands where inputs do
+    is_remote: bool = False  # it only serves an end that found nothing else
 
 
 @dataclass(frozen=True)
@@ -93,14 +95,16 @@ def _at_names(board: Board) -> Iterator[Contact]:
 def _at_wires(wires: Wires) -> Iterator[Contact]:
     """An end stops short of a wire or overshoots it. It seldom means one that runs beside it."""
     owners, headings, sequels = wires.owner.tolist(), wires.headings.tolist(), _sequels(wires)
-    for end, wire, way in wires.near(wires.ends, _WIRE_REACH):
+    for end, wire, way in wires.near(wires.ends, _LAST_REACH):
         if wire != owners[end]:
             own = way / headings[end]
             cost = 0.02 + abs(complex(own.real * (1 if own.real > 0 else 1.3), 1.8 * own.imag))
             is_crossing = end in sequels and wire not in sequels[end]
+            ports = Port("wire", owners[end]), Port("wire", wire)
             if cost < _WIRE_REACH:
-                ports = Port("wire", owners[end]), Port("wire", wire)
                 yield Contact(cost + _SEQUEL * is_crossing, *ports, end, firm=abs(way) < TOUCH and not is_crossing)
+            elif cost < 1.4 * _LAST_REACH:
+                yield Contact(cost, *ports, end, is_remote=True)
 
 
 def _sequels(wires: Wires) -> dict[int, set[int]]:

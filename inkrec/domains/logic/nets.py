@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from inkrec.domains.logic.contacts import Board, Contact, Port, contacts
 
+TWO_INPUTS = 0.2  # of a gate's width: ends this far apart are surely not the same input
 _SAME_INPUT = 0.1  # of a gate's width: ends this close together are one wire, drawn twice
 _SECOND_CHOICE = 0.1  # added to the cost of an end's further contacts
 _SHARED_NAME = 0.2  # the most that a second wire may pay to reach a name
@@ -47,8 +48,8 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
     spare: list[Contact] = []
     refused: list[Contact] = []
     for contact in _in_order(contacts(board)):
-        is_taken = contact.end is None or contact.end in used
-        if not contact.firm and (is_taken or nets.is_wired_name(contact.other)):
+        is_taken = contact.end is None or contact.end in used or contact.is_remote
+        if not contact.firm and (is_taken or nets.is_wired_name(contact.other) or nets.would_tie(contact)):
             spare.append(contact)
         elif nets.join(contact.one, contact.other):
             used.setdefault(contact.end, contact.other)
@@ -58,8 +59,9 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
     for lower, upper in pairwise(sorted(port for port in nets.by_port if port.kind == "input")):
         if lower.number == upper.number and upper.height - lower.height < _SAME_INPUT:
             nets.join(lower, upper)
-    for contact in spare:
+    for contact in sorted(spare, key=lambda contact: contact.is_remote or nets.would_tie(contact)):
         is_far_fetched = nets.is_wired_name(contact.other) and contact.cost > _SHARED_NAME
+        is_far_fetched |= contact.is_remote and contact.end in used
         if not (is_far_fetched or nets.of(contact.one).is_whole) and nets.join(contact.one, contact.other):
             used.setdefault(contact.end, contact.other)
     wires = board.wires
@@ -69,14 +71,22 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
     return Wiring(list(dict.fromkeys(nets.by_port.values())), loose - shorts, shorts, joints)
 
 
+def spread(ports: Sequence[Port], gate: int) -> float:
+    heights = [port.height for port in ports if port[:2] == ("input", gate)]
+    return max(heights) - min(heights)
+
+
 def _in_order(cheapest_first: list[Contact]) -> list[Contact]:
-    """Sources come first, so that a doubtful contact between their wires is seen to be a short."""
+    """Sources and sure inputs come first, so that a doubtful contact between their wires is seen to be a short."""
     best = {contact.end: contact for contact in reversed(cheapest_first)}
 
     def rank(contact: Contact) -> float:
         if contact.end is not None and best[contact.end] is not contact:
             return contact.cost + _SECOND_CHOICE
-        return contact.cost - (contact.end is not None and contact.other.kind in ("name", "output"))
+        kind = contact.other.kind
+        return contact.cost - (
+            contact.end is not None and kind in ("name", "output") or kind == "input" and contact.firm
+        )
 
     return sorted(cheapest_first, key=rank)
 
@@ -93,6 +103,12 @@ class _Nets:
 
     def is_wired_name(self, port: Port) -> bool:
         return port.kind == "name" and len(self.of(port).ports) > 1
+
+    def would_tie(self, contact: Contact) -> bool:
+        """Two inputs of one gate lie side by side, and are seldom meant to be joined."""
+        one, other = self.of(contact.one), self.of(contact.other)
+        shared = () if one is other else one.numbers["input"] & other.numbers["input"]
+        return any(spread([*one.ports, *other.ports], gate) > TWO_INPUTS for gate in shared)
 
     def join(self, one: Port, other: Port) -> bool:
         """False if the net would have two sources, two names, or a gate that feeds itself."""
