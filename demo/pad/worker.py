@@ -17,6 +17,8 @@ def serve(time_limit: float) -> None:
 
         with suppress(ValueError):  # already lower
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, MEMORY_LIMIT))
+    for formula in ("1+1=", "y=x"):  # SymPy loads more of itself on first use, which is no formula's fault
+        answer(formula)
     for request in sys.stdin:
         *equations, formula = json.loads(request)
         # This watchdog needs no interpreter lock, so it ends even one endless multiplication.

@@ -81,7 +81,7 @@ def test_only_outer_equals_signs_divide():
 
 def test_an_endless_formula_is_given_up_and_the_next_is_answered():
     lines = [Line(text, (), (0, 0, 0, 0), 1) for text in (r"\prod_{k=1}^{99999999}k=", "1+1=")]
-    with closing(Calculator(time_limit=1.5)) as calculator:
+    with closing(Calculator(time_limit=2)) as calculator:
         calculator.consider(lines)
         while calculator.busy:
             time.sleep(0.02)
