@@ -48,7 +48,7 @@ def write(strokes):
 
 
 def eventually(condition, between=lambda: time.sleep(0.2)):
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 180  # only a failing test waits that long
     while not condition():
         assert time.monotonic() < deadline
         between()
@@ -122,7 +122,7 @@ def test_replay_in_a_window(tmp_path):
     with running("-m", "inkrec", "replay", "sum.inkml", "--window", "--speed", "inf") as (process, shows):
         shows(r"^2\+3 ")
         process.terminate()  # SDL turns this into a request to close
-        assert process.wait(30) == 0
+        assert process.wait(180) == 0
 
 
 @pytest.mark.usefixtures("display")

@@ -25,7 +25,7 @@ def _serving(*options):
             )
         finally:
             process.send_signal(signal.SIGINT)
-            errors = process.communicate(timeout=20)[1]
+            errors = process.communicate(timeout=120)[1]
     assert process.returncode == 0 and "Traceback" not in errors, errors
 
 

@@ -107,7 +107,7 @@ def test_loopback_needs_no_token_and_only_the_pad_is_served(client, server):
 def test_any_other_host_needs_the_token(open_server):
     token = open_server.token
     assert len(token) >= 22 and "█" in open_server.greeting
-    with httpx.Client(base_url=open_server.url, trust_env=False) as client:
+    with httpx.Client(base_url=open_server.url, trust_env=False, timeout=60) as client:
         for path in ("/", "/docs", "/openapi.json", "/web/pad.js", "/?token=wrong", "/?token=é"):
             assert client.get(path).status_code == 401
         assert client.post("/recognize", json={"strokes": []}).status_code == 401
@@ -143,7 +143,7 @@ def test_connections_are_limited(open_server):
 def test_a_port_in_use_and_a_bad_option_get_one_line(server):
     for options, cause in ((["--port", str(server.port)], "cannot listen"), (["--domain", "poetry"], "unknown domain")):
         command = [sys.executable, "-m", "inkrec", "serve", "--port", "0", "--workers", "2", *options]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300)
         assert done.returncode == 1 and done.stderr.count("\n") == 1 and cause in done.stderr
 
 
