@@ -9,7 +9,10 @@ from inkrec_demo.pad import app
 
 
 class DashReader:
-    """A level stroke is a sure "-", any other a doubtful "1", and a closed one a triangle with an outline."""
+    """A level stroke is a sure "-", any other a doubtful "1", and a closed one a triangle with an outline.
+
+    One that goes to the left is the words "back", and a problem.
+    """
 
     def __init__(self, options):
         self.options = options
@@ -24,7 +27,8 @@ class DashReader:
         lines = (Line(text, tuple(strokes), enclosing(s.box for s in symbols), 1.0),) if strokes else ()
         trees = (Node("Row", tuple(strokes), tuple(Node(s.label, s.strokes) for s in symbols)),) if strokes else ()
         exporters = {"latex": lambda result: result.text, "spaced": lambda result: " ".join(result.text)}
-        return Result(text, symbols=symbols, lines=lines, trees=trees, exporters=exporters)
+        problems = tuple(f"the dash at stroke {s.strokes[0]} runs backwards" for s in symbols if s.text)
+        return Result(text, symbols=symbols, lines=lines, problems=problems, trees=trees, exporters=exporters)
 
     def symbol(self, strokes, ids, label):
         box, points = enclosing(strokes[key].box for key in ids), strokes[ids[0]].xy
@@ -34,6 +38,8 @@ class DashReader:
         if len(points) > 3 and (points[0] == points[-1]).all():
             outline = ((box[:2], (box[2], box[1]), box[2:], box[:2]),)
             return Symbol("T", tuple(ids), box, 1.0, outline=outline)
+        if points[0, 0] > points[-1, 0] + 100:
+            return Symbol("B", tuple(ids), box, 0.6, text="back")
         if box[1] == box[3]:
             return Symbol("-", tuple(ids), box, 1.0)
         return Symbol("1", tuple(ids), box, 0.6, (Candidate("l", 0.3),))
@@ -79,6 +85,9 @@ class User:
     def type(self, text):
         self.send(pygame.TEXTINPUT, text=text)
         self.key(pygame.K_RETURN)
+
+    def pixels(self, colour, rect):
+        return pygame.mask.from_threshold(self.pad.ui.screen.subsurface(rect), colour, (20, 20, 20)).count()
 
     def colour(self, position):
         return "#" + bytes(self.pad.ui.screen.get_at(position)[:3]).hex()

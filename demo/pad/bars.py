@@ -56,7 +56,7 @@ def draw_top(ui: Ui, pad: "Pad") -> None:
             False,
         ),
     ]
-    if any(symbol.outline for symbol in pad.sheet.result.symbols):
+    if any(symbol.outline or symbol.text for symbol in pad.sheet.result.symbols):
         buttons.insert(0, ("Tidy", "tidy", pad.toggle_tidy, "Show clean shapes in place of the ink (T)", canvas.tidy))
     labelled, right = bar.width >= 1000, bar.right - 12
     for name, icon, action, hint, active in reversed(buttons):

@@ -10,7 +10,7 @@ from inkrec import Line, Stroke, Symbol
 from inkrec.features.resample import ink_scale
 from inkrec.ink import Array, enclosing
 
-from . import hits, paint, scene, theme
+from . import hits, labels, paint, scene, theme
 from .camera import Camera, Position
 from .marks import Mark, Sprite
 from .paper import Paper
@@ -20,7 +20,7 @@ from .typeset import Typesetter
 WET_RUN = 12  # points of the unfinished stroke that are drawn once, together
 SYMBOL_SIZED = 140  # pixels; a tap inside anything larger may well be meant as a dot
 STILL_WRITING = 0.8  # seconds after a stroke, in which a tap on it is its dot
-TAGS_FROM_ZOOM = 0.3
+WORD_PAUSE = 1.5  # seconds after a stroke, in which the words that it belongs to stay as ink
 
 
 class Canvas:
@@ -34,7 +34,8 @@ class Canvas:
         self.detail: scene.Detail = "points"  # what the inspect view shows of each stroke
         self.selected: frozenset[int] = frozenset()
         self.erasing: frozenset[int] = frozenset()
-        self.last_written = -STILL_WRITING
+        self.last_written = float("-inf")
+        self._writing = False
         self._shown: object = None
         self._labels: Sequence[scene.Label] = ()
         self._wet: list[Sprite] = []
@@ -93,14 +94,18 @@ class Canvas:
             return None
         rect = self.camera.rect(symbol.box)
         on_ink = self.strokes_along([position], 5).intersection(symbol.strokes)
-        return symbol if on_ink or (max(rect.size) < SYMBOL_SIZED and rect.collidepoint(position)) else None
+        return (
+            symbol
+            if on_ink or ((symbol.text or max(rect.size) < SYMBOL_SIZED) and rect.collidepoint(position))
+            else None
+        )
 
     def draw(self, screen: Surface) -> None:
         self._update_scene()
         screen.set_clip(self.view)
         self.paper.draw(screen, self.view, self.camera)
+        labels.draw(screen, self._labels, self.camera)
         self._draw_wet(screen)
-        self._draw_labels(screen)
         screen.set_clip(None)
 
     def draw_value(self, screen: Surface, line: Line, latex: str, typesetter: Typesetter) -> None:
@@ -122,13 +127,18 @@ class Canvas:
 
     def _update_scene(self) -> None:
         sheet = self.sheet
-        state = (sheet.revision, sheet.reading, self.tidy, self.inspecting, self.detail, self.selected, self.erasing)
+        recent = monotonic() < self.last_written + WORD_PAUSE
+        self._writing = recent or (self._writing and bool(sheet.pen))
+        choices = (self.tidy, self.inspecting, self.detail, self.selected, self.erasing)
+        state = (sheet.revision, sheet.reading, self._writing, choices)
         if state != self._shown:
             self._shown = state
             marks, self._labels = (
                 scene.inspected(sheet, self.camera.natural, self.detail)
                 if self.inspecting
-                else scene.written(sheet, tidy=self.tidy, selected=self.selected, erasing=self.erasing)
+                else scene.written(
+                    sheet, tidy=self.tidy, selected=self.selected, erasing=self.erasing, writing=self._writing
+                )
             )
             self.paper.show(marks)
 
@@ -151,25 +161,3 @@ class Canvas:
         run = Stroke(np.array([point[:2] for point in self.sheet.pen[start : start + WET_RUN + 1]]))
         sprite = Mark(run).sprite(self.camera, self.view)
         return [sprite] if sprite else []
-
-    def _draw_labels(self, screen: Surface) -> None:
-        tags: list[Rect] = []
-        for label in self._labels:
-            rect = self.camera.rect(label.box)
-            if not rect.colliderect(self.view):
-                continue
-            if label.inside:
-                lines = label.words.splitlines()
-                size = int(min(rect.height / len(lines) * 0.8, rect.width * 1.9 / max(map(len, lines)), 64))
-                for number, line in enumerate(lines):
-                    y = rect.centery + (number - (len(lines) - 1) / 2) * size * 1.2
-                    paint.place(screen, paint.text(line, max(size, 6), label.colour), center=(rect.centerx, y))
-            elif self.camera.zoom >= TAGS_FROM_ZOOM:
-                words = paint.text(label.words, 11, label.colour)
-                tag = words.get_rect(bottomleft=(rect.left - 5, rect.top - 5 * self.camera.zoom - 1))
-                for place in (tag, tag.move(0, -tag.height)):
-                    if place.collidelist(tags) < 0:
-                        tags.append(place.inflate(4, 0))
-                        screen.fill(theme.PAPER, place.clip(self.view))
-                        screen.blit(words, place)
-                        break

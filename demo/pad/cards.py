@@ -14,6 +14,10 @@ PLOT_HEIGHT = 210
 TALLEST_FORMULA = 220
 
 
+def percent(confidence: float) -> str:
+    return f"{confidence:.0%}" if confidence >= 0.005 else "< 1%"
+
+
 def formula_height(
     typeset: Surface, source: str, value: Surface | None, note: str, plot: Plot | None, width: int
 ) -> int:
@@ -51,7 +55,7 @@ def _formula_layout(
 @lru_cache(64)
 def candidate(sign: Surface | None, label: str, remark: str, confidence: float, width: int) -> Surface:
     card = _card(width, 56)
-    share = paint.text(f"{confidence:.0%}" if confidence >= 0.005 else "< 1%", 12, theme.MUTED)
+    share = paint.text(percent(confidence), 12, theme.MUTED)
     room = paint.place(card, share, midright=(width - PADDING, 28)).left - 8
     if sign and label:
         paint.place(card, paint.shrunk(sign, 52, 44), center=(38, 28))
@@ -75,6 +79,15 @@ def note(words: str, colour: str, width: int) -> Surface:
     lines = paint.paragraph(words, 13, colour, width - 4)
     picture = _blank(width, lines.height + 4)
     picture.blit(lines, (2, 4))
+    return picture
+
+
+@lru_cache(256)
+def problem(words: str, number: int, width: int) -> Surface:
+    """With the number that marks its place on the paper."""
+    lines = paint.paragraph(words, 13, theme.WARNING, width - 30)
+    picture = _blank(width, lines.height + 6)
+    picture.blits([(paint.badge(number), (2, 1)), (lines, (28, 3))])
     return picture
 
 

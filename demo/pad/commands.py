@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from inkrec import Candidate
 from inkrec.result_json import exported_text
 
+from .. import presentation
 from ..notation import NOTATIONS, format_name
 from .camera import Position
+from .cards import percent
 from .file_dialogs import OpenDialog, SaveDialog
 from .overlays import Dialog, Item, Menu
 
 if TYPE_CHECKING:
     from .window import Pad
-
-MOST_CANDIDATES = 6
 
 
 def ask_about(pad: "Pad", stroke_ids: Collection[int], dot: Position | None) -> None:
@@ -28,16 +27,15 @@ def ask_about(pad: "Pad", stroke_ids: Collection[int], dot: Position | None) -> 
     sheet, chosen = pad.sheet, frozenset(stroke_ids)
     notation = NOTATIONS[sheet.domain]
     symbol = next((symbol for symbol in sheet.symbols if frozenset(symbol.strokes) == chosen), None)
-    candidates = [Candidate(symbol.text or symbol.label, symbol.confidence), *symbol.alternatives] if symbol else []
     readings = [
         Item(
             candidate.label.replace("\n", " "),
             partial(sheet.pin, chosen, candidate.label),
             latex=notation.latex(candidate.label),
-            detail=f"{candidate.confidence:.0%}" if candidate.confidence >= 0.005 else "< 1%",
+            detail=percent(candidate.confidence),
             active=rank == 0,
         )
-        for rank, candidate in enumerate(candidates[:MOST_CANDIDATES])
+        for rank, candidate in enumerate(presentation.choices(symbol) if symbol else ())
     ]
     edits = [] if symbol else [Item(f"Read as one {notation.unit}", partial(sheet.pin, chosen, None), "group")]
     other = Dialog(f"What is this {notation.unit}?", notation.label_hint, "Correct", partial(sheet.pin, chosen))
@@ -56,7 +54,10 @@ def ask_about(pad: "Pad", stroke_ids: Collection[int], dot: Position | None) -> 
 
 def ask_teach(pad: "Pad") -> None:
     """About the symbol that was written last."""
-    if symbol := max(pad.sheet.symbols, key=lambda symbol: max(symbol.strokes, default=-1), default=None):
+    if not NOTATIONS[pad.sheet.domain].teachable:
+        teachable = (notation.title for notation in NOTATIONS.values() if notation.teachable)
+        pad.notice.tell(f"Symbols can be taught in {' and '.join(teachable)}")
+    elif symbol := max(pad.sheet.symbols, key=lambda symbol: max(symbol.strokes, default=-1), default=None):
         pad.canvas.select(symbol.strokes)
         _teach(pad, symbol.strokes)
 

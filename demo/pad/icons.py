@@ -26,5 +26,4 @@ ICONS = {
     "pause": "M8.5 5v14M15.5 5v14",
     "previous": "M14.5 6l-6 6l6 6",
     "next": "M9.5 6l6 6l-6 6",
-    "up": "M12 19V5M6 11l6-6l6 6",
 }

@@ -71,6 +71,13 @@ def icon(name: str, colour: str, size: int = 22) -> Surface:
     return picture((size, size), f'<g transform="scale({size / 24})">{stroked(ICONS[name], colour, 1.7)}</g>')
 
 
+@lru_cache(256)
+def badge(number: int) -> Surface:
+    disc = picture((18, 18), dots(np.array([[9, 9]]), theme.WARNING, 9))
+    place(disc, text(str(number), 11, theme.WHITE), center=(9, 9))
+    return disc
+
+
 def box(
     surface: Surface, rect: Rect, fill: str, radius: int = 8, border: str = "none", *, raised: bool = False
 ) -> None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from pygame import Rect, Surface
 
-from inkrec import Candidate, Node, Symbol
+from inkrec import Node, Symbol
 
+from .. import presentation
 from ..notation import NOTATIONS
 from . import cards, paint, scene, theme
 from .calculator import Calculator
@@ -20,7 +21,6 @@ from .ui import Scroll, Target, Ui
 MARGIN, GAP = 16, 10
 PATIENCE = 0.25  # seconds for which the old cards stay while the new ones are typeset
 MOST_ROWS = 2000  # of a parse tree
-MOST_PROBLEMS = 5
 EMPTY = "What you write is read after every stroke, and appears here."
 
 
@@ -85,7 +85,8 @@ class Panel:
         if sheet.failure:
             yield _block(cards.note(f"This ink could not be read: {sheet.failure}", theme.ERROR, width))
         elif not result.text:
-            yield _block(cards.note("Reading…" if sheet.reading and sheet.strokes else EMPTY, theme.MUTED, width))
+            why = EMPTY if not sheet.strokes else "Reading…" if sheet.reading else "Nothing is recognized yet."
+            yield _block(cards.note(why, theme.MUTED, width))
         elif sheet.domain == "math":
             yield from self._formulas(width)
         elif sheet.domain == "symbol":
@@ -97,8 +98,8 @@ class Panel:
                 )
         else:
             yield _block(cards.prose(result.text, 14, width), result.text)
-        for problem in result.problems[:MOST_PROBLEMS]:
-            yield _block(cards.note(problem, theme.WARNING, width))
+        for number, problem in enumerate(presentation.problems(result), 1):
+            yield _block(cards.problem(problem.words, number, width))
 
     def _formulas(self, width: int) -> Iterator[Block]:
         result, last = self._sheet.result, max(self._sheet.strokes, default=-1)
@@ -109,8 +110,7 @@ class Panel:
                 parts = (formula, line.text, value, answer.note, answer.plot, width)
                 height = cards.formula_height(*parts) + GAP
                 yield Block(height, partial(cards.formula, *parts), line.text, last in line.strokes)
-        rivals = [rival for rival in result.alternatives[:3] if rival.confidence > 0.02]
-        if rivals and len(result.lines) == 1:
+        if rivals := presentation.rivals(result):
             yield _block(cards.note("Or perhaps", theme.MUTED, width))
             for rival in rivals:
                 sign = self._typesetter.picture(rival.text, 20)
@@ -129,10 +129,7 @@ class Panel:
 
     def _candidates(self, width: int) -> Iterator[Block]:
         for symbol in self._sheet.result.symbols:
-            for each in (
-                Candidate(symbol.label, symbol.confidence, getattr(symbol, "package", None)),
-                *symbol.alternatives,
-            ):
+            for each in presentation.choices(symbol):
                 latex = NOTATIONS["symbol"].latex(each.label)
                 sign = self._typesetter.picture(latex, 28) if latex else None
                 package = f"package {each.package}" if each.package else ""

@@ -10,11 +10,11 @@ import numpy as np
 from inkrec import Stroke, Symbol
 from inkrec.ink import Box
 
+from .. import presentation
 from . import theme
 from .marks import Mark
 from .sheet import Sheet
 
-DOUBTFUL_BELOW = 0.75
 HIGHLIGHTER = 15.0  # pixels
 
 Detail = Literal["points", "primitives"]
@@ -24,7 +24,8 @@ class Label(NamedTuple):
     box: Box
     words: str
     colour: str
-    inside: bool = False  # in place of the ink; otherwise a tag above it
+    style: Literal["tag", "words", "badge"] = "tag"  # above the ink, in its place, or a problem's number on it
+    highlight: str | None = None
 
 
 class Scene(NamedTuple):
@@ -34,27 +35,42 @@ class Scene(NamedTuple):
 
 def doubtful(sheet: Sheet) -> list[Symbol]:
     settled = {key for pin in sheet.recognizer.pins if pin.label for key in pin.strokes}
-    return [s for s in sheet.symbols if s.confidence < DOUBTFUL_BELOW and not settled.issuperset(s.strokes)]
+    return [
+        s for s in sheet.symbols if s.confidence < presentation.DOUBTFUL_BELOW and not settled.issuperset(s.strokes)
+    ]
 
 
-def written(sheet: Sheet, *, tidy: bool, selected: Collection[int], erasing: Collection[int]) -> Scene:
+def written(sheet: Sheet, *, tidy: bool, selected: Collection[int], erasing: Collection[int], writing: bool) -> Scene:
+    """While the user is `writing`, the newest words stay as ink."""
     strokes = sheet.strokes
     highlights = {key: theme.DOUBT for symbol in doubtful(sheet) for key in symbol.strokes}
     highlights |= {key: theme.PINNED for pin in sheet.recognizer.pins for key in pin.strokes}
     highlights |= dict.fromkeys(strokes.keys() & selected, theme.SELECTED)
+
+    def colour(symbol: Symbol) -> str:
+        return theme.FADED if set(symbol.strokes).issubset(erasing) else theme.ACCENT
+
+    newest = max((key for symbol in sheet.symbols for key in symbol.strokes), default=None) if writing else None
     shapes = [symbol for symbol in sheet.symbols if tidy and symbol.outline]
-    blocks = [symbol for symbol in sheet.symbols if tidy and symbol.text and symbol.label == "text"]
-    faded = {key for symbol in (*shapes, *blocks) for key in symbol.strokes}.union(erasing)
-    marks = [Mark(strokes[key], colour, HIGHLIGHTER) for key, colour in highlights.items()]
+    blocks = [symbol for symbol in sheet.symbols if tidy and symbol.text and newest not in symbol.strokes]
+    labels = [
+        Label(each.box, str(each.text), colour(each), "words", highlights.get(each.strokes[0])) for each in blocks
+    ]
+    worded = {key for block in blocks for key in block.strokes}
+    faded = {key for shape in shapes for key in shape.strokes}.union(worded, erasing)
+    marks = [Mark(strokes[key], highlight, HIGHLIGHTER) for key, highlight in highlights.items() if key not in worded]
     marks += [Mark(stroke, theme.FADED, 2.0) for key, stroke in strokes.items() if key in faded]
     marks += [Mark(stroke) for key, stroke in strokes.items() if key not in faded]
-    for shape in shapes:
-        colour = theme.FADED if set(shape.strokes).issubset(erasing) else theme.ACCENT
-        dashed = [line for part in (shape, *shape.parts) if part.label.startswith("dashed_") for line in part.outline]
-        marks += [
-            Mark(_line(line), colour, 2.4, "dashed" if line in dashed else "exact") for line in shape.outline if line
-        ]
-    return Scene(marks, [Label(block.box, str(block.text), theme.ACCENT, inside=True) for block in blocks])
+    marks += [
+        Mark(_line(line), colour(shape), 2.4, "dashed" if dashed else "exact")
+        for shape in shapes
+        for line, dashed in presentation.outline(shape)
+    ]
+    for number, problem in enumerate(presentation.problems(sheet.result), 1):
+        if problem.stroke is not None and (stroke := strokes.get(problem.stroke)):
+            x, y = stroke.xy[len(stroke) // 2]
+            labels.append(Label((x, y, x, y), str(number), theme.WARNING, "badge"))
+    return Scene(marks, labels)
 
 
 def group_colours(sheet: Sheet) -> dict[int, str]:
@@ -77,7 +93,7 @@ def inspected(sheet: Sheet, natural: float, detail: Detail) -> Scene:
 
 
 @lru_cache(8192)
-def _line(points: tuple[tuple[float, float], ...]) -> Stroke:
+def _line(points: presentation.Polyline) -> Stroke:
     return Stroke(np.array(points))
 
 

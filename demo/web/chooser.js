@@ -1,7 +1,7 @@
 // The alternatives for one symbol, next to its ink.
 
 import { byId, element, press } from "./dom.js";
-import { typeset } from "./panel.js";
+import { captioned } from "./panel.js";
 
 const GAP = 16;
 
@@ -11,16 +11,16 @@ export function closeChooser() {
 
 export function openChooser({ symbol, result, notation, page, paper }) {
   const choose = (label) => page.pin(symbol.strokes, label);
-  const buttons = [symbol.label, ...symbol.alternatives].map((label) =>
-    element("button", { title: label, onclick: () => choose(label) }, typeset(label, result)),
+  const buttons = symbol.choices.map((label) =>
+    element("button", { title: label, onclick: () => choose(label) }, ...captioned(label, result)),
   );
   press(buttons[0], true);
   byId("choices").replaceChildren(...buttons);
   Object.assign(byId("other-label"), {
     value: "",
-    placeholder: notation.labels_are_latex ? "Other, in LaTeX" : "Something else",
     onkeydown: ({ key, target }) => key === "Enter" && target.value.trim() && choose(target.value.trim()),
   });
+  byId("label-hint").textContent = notation.label_hint;
   Object.assign(byId("unpin"), { hidden: !page.pinOn(symbol.strokes), onclick: () => choose(null) });
   byId("toast").hidden = true;
   frame(byId("chosen"), paper.onCanvas(symbol.box));

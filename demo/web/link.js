@@ -1,5 +1,5 @@
-// Keeps the server's copy of the page in step. One edit is under way at a time, and holds all that changed since
-// the last. A new connection knows nothing, so its first edit is the whole page.
+// Keeps the server's copy of the page in step. One edit is under way at a time, and holds what changed since
+// the last, up to the first stroke that is fresh from the pen. A new connection knows nothing, and gets the whole page.
 
 const POINTS_PER_EDIT = 50_000;
 const ANSWER_MILLISECONDS = 45_000;
@@ -39,15 +39,17 @@ export class Link {
     const held = this.#held.ids;
     const onPage = new Set(strokes.map((stroke) => stroke.id));
     let points = 0;
-    const add = strokes
-      .filter((stroke) => !held.has(stroke.id))
+    const unsent = strokes.filter((stroke) => !held.has(stroke.id));
+    const firstFresh = unsent.find((stroke) => fresh.has(stroke.id))?.id ?? Infinity; // only the last may scratch out
+    const add = unsent
+      .filter((stroke) => stroke.id <= firstFresh)
       .filter((stroke, position) => (points += stroke.points.length) <= POINTS_PER_EDIT || position === 0);
     const known = new Set([...held, ...add.map((stroke) => stroke.id)]);
     const pins = this.#page.pins
       .filter((pin) => pin.strokes.every((id) => known.has(id)))
       .map(({ strokes, label }) => ({ strokes, label }));
     const erase = [...held].filter((id) => !onPage.has(id));
-    return { domain, format, pins, erase, add, scratch_out: add.at(-1)?.id === fresh };
+    return { domain, format, pins, erase, add, scratch_out: add.at(-1)?.id === firstFresh };
   }
 
   #receive(answer) {
@@ -62,7 +64,7 @@ export class Link {
       for (const { id } of edit.add) this.#held.ids.add(id);
       for (const id of answer.scratched) this.#held.ids.delete(id);
       this.#held.choices = choices(edit);
-      if (this.#page.fresh === last) this.#page.fresh = null;
+      this.#page.fresh.delete(last);
       if (answer.scratched.length) this.#page.scratchOut(last, answer.scratched);
       if (edit.domain === this.#page.domain) this.#listener.onResult(answer);
     }

@@ -7,9 +7,10 @@ import { Page } from "./page.js";
 import { copy, showResult, showStatus, toast } from "./panel.js";
 import { Paper } from "./paper.js";
 import { Pointers } from "./pointer.js";
+import { sceneOf } from "./scene.js";
 import { erasing, tapping, writing } from "./tools.js";
 
-const DOUBTFUL_BELOW = 0.75;
+const WORD_PAUSE_MILLISECONDS = 1500;
 const TAP_PIXELS = 18;
 const CONNECTION_NOTICES = {
   up: "",
@@ -24,6 +25,7 @@ const { first, notations } = await (await fetch("/domains")).json();
 let tool = "pen";
 let result = NO_RESULT;
 let aboutToErase = [];
+let wordPause = null; // the timer that runs while the newest words may be unfinished
 
 const page = new Page(first, () => {
   closeChooser();
@@ -44,7 +46,7 @@ new Pointers(byId("wet"), paper, {
     closeChooser();
     if (tool === "correct" && !isEraserEnd) return tapping(paper, correctAt);
     if (!mayChangeInk) return null;
-    return tool === "eraser" || isEraserEnd ? erasing(page, paper, markForErasing) : writing(page, paper);
+    return tool === "eraser" || isEraserEnd ? erasing(page, paper, markForErasing) : writing(page, paper, noteWriting);
   },
   onFirstPen: () => toast("With a pen, your hand can rest. Two fingers move the page."),
 });
@@ -59,6 +61,14 @@ function setResult(newResult) {
 function markForErasing(ids) {
   aboutToErase = ids;
   refresh();
+}
+
+function noteWriting() {
+  clearTimeout(wordPause);
+  wordPause = setTimeout(() => {
+    wordPause = null;
+    refresh();
+  }, WORD_PAUSE_MILLISECONDS);
 }
 
 // The result may lag behind the ink.
@@ -78,19 +88,9 @@ function correctAt([x, y]) {
 
 function refresh() {
   const symbols = symbolsOnPage();
-  const doubtful = symbols.filter((symbol) => symbol.confidence < DOUBTFUL_BELOW && !page.pinOn(symbol.strokes));
-  const coloured = (parts, colour) => parts.flatMap(({ strokes }) => strokes.map((id) => [id, colour]));
-  const tidied = symbols.filter((symbol) => symbol.outline.length);
-  paper.show({
-    strokes: page.strokes,
-    haloes: new Map([
-      ...coloured(tool === "correct" ? symbols : [], "tint"),
-      ...coloured(doubtful, "doubt"),
-      ...coloured(page.pins, "pinned"),
-    ]),
-    faded: new Set([...aboutToErase, ...tidied.flatMap((symbol) => symbol.strokes)]),
-    outlines: tidied.flatMap((symbol) => symbol.outline),
-  });
+  const doubtful = symbols.filter((symbol) => symbol.doubtful && !page.pinOn(symbol.strokes));
+  const state = { tappable: tool === "correct", aboutToErase, isWriting: wordPause !== null };
+  paper.show(sceneOf(page, { symbols, doubtful, problems: result.problems }, state));
   Object.assign(byId("doubts"), { textContent: doubtful.length, hidden: !doubtful.length });
   byId("fit").hidden = !paper.hidesInk;
   byId("undo").disabled = !page.canUndo;

@@ -13,7 +13,7 @@ function without(state, ids) {
 }
 
 export class Page {
-  fresh = null; // the id of the stroke just written, until the server has said whether it scratches anything out
+  fresh = new Set(); // the ids of strokes written, until the server has said whether they scratch anything out
   #states; // never changed in place
   #position = 0;
   #nextId;
@@ -43,8 +43,9 @@ export class Page {
   }
 
   write(points) {
-    this.fresh = this.#nextId++;
-    this.#step({ ...this.#state, strokes: [...this.strokes, { id: this.fresh, points }] });
+    const id = this.#nextId++;
+    this.fresh.add(id);
+    this.#step({ ...this.#state, strokes: [...this.strokes, { id, points }] });
   }
 
   erase(ids) {

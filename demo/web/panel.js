@@ -4,6 +4,8 @@ import { byId, element } from "./dom.js";
 
 const TOAST_MILLISECONDS = 2500;
 const SMALLEST_PIXELS = 17;
+const LONGEST_HEADLINE = 48; // characters
+const ONE_COMMAND = /^\\\w+(\{\w\})?$/;
 const RIVAL_COPIED = "Copied that reading. Use Correct to change the result.";
 
 let toastTimer;
@@ -20,21 +22,30 @@ export function showStatus(message) {
 }
 
 // A label or reading as MathML, where the server sent some for it.
-export function typeset(text, result) {
+function typeset(text, result) {
   if (!Object.hasOwn(result.mathml, text)) return text;
   return new DOMParser().parseFromString(result.mathml[text], "application/xml").documentElement;
 }
 
+// With its command and package beneath: several commands may look alike, and the command is what gets copied.
+export function captioned(text, result) {
+  const caption = [];
+  if (ONE_COMMAND.test(text) && Object.hasOwn(result.mathml, text)) caption.push(text);
+  if (Object.hasOwn(result.packages, text)) caption.push(result.packages[text]);
+  return [typeset(text, result), ...(caption.length ? [element("small", {}, caption.join("\n"))] : [])];
+}
+
 export function showResult(result, notation) {
-  const line = (text) => (notation.labels_are_latex ? typeset(text, result) : element("p", {}, text));
-  const isCode = result.lines.length === 1 && result.text.includes("\n");
-  byId("reading").replaceChildren(...(isCode ? [element("pre", {}, result.export)] : result.lines.map(line)));
+  const line = (text) => element(Object.hasOwn(result.mathml, text) ? "div" : "p", {}, ...captioned(text, result));
+  const isCode = notation.is_sketch && (result.text.length > LONGEST_HEADLINE || result.text.includes("\n"));
+  const parts = isCode ? [element("pre", {}, result.export || result.text)] : result.lines.map(line);
+  byId("reading").replaceChildren(...parts);
   byId("source").hidden = isCode; // it would say the same
-  byId("problems").replaceChildren(...result.problems.map((problem) => element("li", {}, problem)));
+  byId("problems").replaceChildren(...result.problems.map(({ text }) => element("li", {}, text)));
   byId("rivals").hidden = !result.alternatives.length;
   byId("rival-readings").replaceChildren(
     ...result.alternatives.map((text) =>
-      element("button", { title: text, onclick: () => copy(text, RIVAL_COPIED) }, typeset(text, result)),
+      element("button", { title: text, onclick: () => copy(text, RIVAL_COPIED) }, ...captioned(text, result)),
     ),
   );
   const format = byId("format");

@@ -5,6 +5,8 @@ import { boxOf, distanceTo, perStroke, shapeOf } from "./strokes.js";
 const GRID = 32;
 const ZOOM_RANGE = [0.2, 5];
 const MARGIN = 40;
+const LARGEST_WORDS = 64;
+const LINE_HEIGHT = 1.2;
 
 const colours = getComputedStyle(document.documentElement);
 const colour = (name) => colours.getPropertyValue(`--${name}`);
@@ -17,7 +19,7 @@ export class Paper {
   #wet;
   #onView;
   #view = { x: 0, y: 0, zoom: 1 }; // where the paper's origin is on the canvas
-  #scene = { strokes: [], haloes: new Map(), faded: new Set(), outlines: [] };
+  #scene = { strokes: [], haloes: new Map(), faded: new Set(), outlines: [], words: [], badges: [] };
   #wetPoints = null;
   #queued = false;
 
@@ -124,7 +126,7 @@ export class Paper {
 
   #draw() {
     const context = this.#cleared(this.#ink);
-    const { haloes, faded, outlines } = this.#scene;
+    const { haloes, faded, outlines, words, badges } = this.#scene;
     const strokes = this.#scene.strokes.filter((stroke) => this.#shows(stroke));
     this.#drawGrid(context);
     for (const stroke of strokes) if (haloes.has(stroke.id)) fill(context, halo(stroke), haloes.get(stroke.id));
@@ -136,6 +138,9 @@ export class Paper {
       for (const [x, y] of points) context.lineTo(x, y);
       context.stroke();
     }
+    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+    for (const block of words) drawWords(context, block);
+    for (const badge of badges) drawBadge(context, badge, 1 / this.zoom);
   }
 
   #drawGrid(context) {
@@ -148,6 +153,37 @@ export class Paper {
       for (let down = first(y); down < bottom; down += step) context.fillRect(across, down, size, size);
     }
   }
+}
+
+// Nearly as tall as the handwriting, and no wider.
+function drawWords(context, { text, box: [left, top, right, bottom], highlight }) {
+  const lines = text.split("\n");
+  context.font = `${LARGEST_WORDS}px sans-serif`;
+  const glyphs = lines.map((line) => context.measureText(line));
+  const widths = glyphs.map(({ width }) => width / LARGEST_WORDS);
+  const tallest = Math.max(...glyphs.map((each) => each.actualBoundingBoxAscent + each.actualBoundingBoxDescent));
+  const tall = tallest / LARGEST_WORDS + (lines.length - 1) * LINE_HEIGHT;
+  const room = Math.max(right - left, (bottom - top) / 2); // an I has next to no width
+  const size = Math.min(((bottom - top) / tall) * 0.85, room / Math.max(...widths), LARGEST_WORDS);
+  context.font = `${size}px sans-serif`;
+  for (const [row, line] of lines.entries()) {
+    const [width, height] = [widths[row] * size + 6, size * LINE_HEIGHT];
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2 + (row - (lines.length - 1) / 2) * height];
+    const behind = new Path2D();
+    behind.roundRect(x - width / 2, y - height / 2, width, height, 4);
+    if (highlight) fill(context, behind, highlight);
+    context.fillStyle = colour("accent");
+    context.fillText(line, x, y);
+  }
+}
+
+function drawBadge(context, { number, place }, pixel) {
+  const [x, y] = [place[0] + 11 * pixel, place[1] - 11 * pixel];
+  const disc = new Path2D();
+  disc.arc(x, y, 9 * pixel, 0, 2 * Math.PI);
+  fill(context, disc, "warning");
+  Object.assign(context, { fillStyle: "white", font: `${11 * pixel}px sans-serif` });
+  context.fillText(number, x, y + pixel);
 }
 
 function fill(context, path, name) {

@@ -6,7 +6,7 @@ const ERASER_PIXELS = 10;
 
 const rounded = (value) => Math.round(value * 100) / 100;
 
-export function writing(page, paper) {
+export function writing(page, paper, onInk) {
   const points = [];
   return {
     add(events) {
@@ -15,8 +15,10 @@ export function writing(page, paper) {
         points.push(event.pointerType === "pen" ? [...point, rounded(event.pressure)] : point);
       }
       paper.showWet(points);
+      onInk();
     },
     end() {
+      onInk();
       page.write(points);
       paper.showWet(null);
     },

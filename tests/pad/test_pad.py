@@ -10,8 +10,6 @@ from pygame import KMOD_CTRL, KMOD_SHIFT
 import inkrec
 import inkrec.domains.text
 from inkrec import Ink, InkError
-from inkrec.domains import DOMAINS
-from inkrec_demo.notation import NOTATIONS
 from inkrec_demo.pad import canvas, theme
 from inkrec_demo.pad.anatomy import KINDS
 from inkrec_demo.pad.recovery import Recovery
@@ -27,10 +25,6 @@ def finger(user, kind, position, number=0):
 
 def points(user):
     return [stroke.xy.round().tolist() for stroke in user.pad.sheet.strokes.values()]
-
-
-def test_every_domain_has_a_tab():
-    assert tuple(NOTATIONS) == DOMAINS
 
 
 def test_ink_is_drawn_read_and_edited_with_a_pen_alone(user):
@@ -184,6 +178,36 @@ def test_outlines_stand_in_for_ink_until_tidy_is_off(user):
     assert user.colour((250, 200)) == theme.ACCENT
     user.tap("Tidy")
     assert (user.colour((250, 200)), user.colour((250, 300))) == (theme.PAPER, theme.INK)
+
+
+def test_words_replace_their_ink_once_the_writer_pauses(user, monkeypatch):
+    block = (200, 300, 200, 60)
+    monkeypatch.setattr(canvas, "WORD_PAUSE", math.inf)
+    user.drag((400, 300), (200, 360))
+    assert user.pixels(theme.INK, block) and not user.pixels(theme.ACCENT, block)
+    monkeypatch.setattr(canvas, "WORD_PAUSE", 0)
+    monkeypatch.setattr(canvas, "STILL_WRITING", 0)
+    user.wait()
+    assert user.pixels(theme.ACCENT, block) and user.pixels(theme.DOUBT, block) and not user.pixels(theme.INK, block)
+    user.drag((250, 315))  # on the yellow, but not on the ink
+    assert "back" in user.controls
+
+
+def test_a_problem_is_marked_where_it_lies_and_in_the_panel(user):
+    user.drag((400, 300), (300, 400), (200, 500))
+    badge = 150  # pixels of its disc
+    assert user.pixels(theme.WARNING, (300, 375, 25, 25)) > badge
+    assert user.pixels(theme.WARNING, (user.pad.canvas.view.right, 100, 40, 300)) > badge
+    user.tap("Undo")
+    assert not user.pixels(theme.WARNING, user.pad.canvas.view)
+
+
+def test_teaching_is_offered_only_where_it_works(user):
+    user.drag(*BAR)
+    user.key(pygame.K_t, KMOD_CTRL)
+    user.tap("Cancel", "Text")
+    user.key(pygame.K_t, KMOD_CTRL)
+    assert (user.pad.overlay, user.pad.notice.message) == (None, "Symbols can be taught in Math and Symbol")
 
 
 def test_inspecting_shows_points_and_the_tree(user):

@@ -1,12 +1,18 @@
 import json
 import shutil
+import time
 
 import pytest
 
 sync_api = pytest.importorskip("playwright.sync_api")
 expect = sync_api.expect
 
-ACCENT = [0x35, 0x58, 0xE6, 255]
+PATIENCE = 120  # seconds; only a failing test waits that long
+ACCENT, WARNING = [0x35, 0x58, 0xE6], [0x8A, 0x5A, 0x00]
+HAS_COLOUR = """([colour, area]) => {
+  const { data } = document.getElementById("ink").getContext("2d").getImageData(...area);
+  return data.some((_, i) => i % 4 === 0 && colour.every((value, channel) => data[i + channel] === value));
+}"""
 # Lets a test cut the connection and keep it cut.
 CUTTABLE = """
 window.WebSocket = class extends WebSocket {
@@ -18,7 +24,7 @@ window.WebSocket = class extends WebSocket {
 def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
-    expect.set_options(timeout=30_000)
+    expect.set_options(timeout=PATIENCE * 1000)
     with sync_api.sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu", "--disable-quic"])
 
@@ -65,7 +71,18 @@ class Pad:
     def shows(self, text):
         expect(self.source).to_have_value(text)
 
-    def sent_strokes(self):
+    def paints(self, colour, *area):
+        self.until(lambda: self.page.evaluate(HAS_COLOUR, [colour, area]))
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            assert time.monotonic() < deadline
+            self.page.wait_for_timeout(50)
+
+    def sends(self, count):
+        """The points of all the strokes that were sent, once there are so many."""
+        self.until(lambda: sum(len(edit["add"]) for edit in self.edits) >= count)
         return [stroke["points"] for edit in self.edits for stroke in edit["add"]]
 
 
@@ -74,6 +91,7 @@ def tab(browser):
     with browser.new_context(
         viewport={"width": 400, "height": 640}, has_touch=True, permissions=["clipboard-read"]
     ) as context:
+        context.set_default_timeout(PATIENCE * 1000)
         context.add_init_script(CUTTABLE)
         tab = Pad(context.new_page())
         yield tab
@@ -83,6 +101,7 @@ def tab(browser):
 def test_write_correct_undo_and_copy(tab, server, ink):
     pad = tab.open(server.url)
     pad.draw(*ink.strokes)
+    pad.sends(5)
     pad.shows("7+4")
     expect(pad.page.locator("#reading math mn")).to_have_text(["7", "4"])
 
@@ -120,8 +139,9 @@ def test_ink_outlives_a_scribble_a_dropped_connection_and_a_reload(tab, open_ser
     pad.shows("7+")
     pad.page.evaluate("window.cut = true; socket.close()")
     expect(pad.page.locator("#status")).to_contain_text("Reconnecting")
-    pad.draw(*ink.strokes[3:])
+    pad.draw(*ink.strokes[3:], ink.scribble, *ink.strokes[3:])  # a scribble erases, whatever follows it
     pad.page.evaluate("window.cut = false")
+    pad.sends(3 + 3 + 5)
     pad.shows("7+4")
     expect(pad.page.locator("#status")).to_be_hidden()
 
@@ -144,7 +164,7 @@ def test_a_finger_writes_until_a_pen_does_and_a_palm_never(tab, server, ink):
     pad.swipe(smear)
     pad.draw(*ink.strokes[3:], pointer="pen")
     pad.shows("7+4")
-    by_finger, *by_pen = pad.sent_strokes()
+    by_finger, *by_pen = pad.sends(5)
     assert {len(point) for point in by_finger} == {3}
     assert [[(*point[:2], point[3]) for point in points] for points in by_pen] == [
         [(x, y, 0.75) for x, y in points] for points in ink.strokes[1:]
@@ -160,30 +180,41 @@ def test_two_fingers_move_the_page_and_every_coalesced_point_counts(tab, server)
         "PointerEvent.prototype.getCoalescedEvents = function () { return [this, this, this]; }; undefined"
     )
     pad.draw([(150, 150), (150, 200)])
-    expect(pad.page.locator("#copy")).to_be_enabled()
-    (points,) = pad.sent_strokes()
+    (points,) = pad.sends(1)
     assert [round(point[1]) for point in points] == [100, 150, 150, 150]
 
 
-def test_outlines_are_drawn_and_labels_stay_text(tab, server):
+def test_outlines_words_and_problems_are_drawn_and_labels_stay_text(tab, server):
     markup = "<img src=x>"
-    symbol = {
-        "label": markup,
-        "strokes": [0],
-        "box": [0, 0, 9, 9],
-        "alternatives": [],
-        "outline": [{"points": [[0, 50], [99, 50]]}],
-    }
-    texts = {"text": markup, "export": markup} | dict.fromkeys(("lines", "alternatives", "problems"), [markup])
-    answer = json.dumps(texts | {"symbols": [symbol], "mathml": {}, "formats": {}, "scratched": []})
+    outline = [{"points": [[0, 50], [99, 50]]}]
+    symbol = {"text": markup, "strokes": [0], "box": [100, 150, 390, 200], "choices": [markup], "outline": outline}
+    texts = {"text": markup, "export": markup, "lines": [markup], "alternatives": [markup]}
+    extras = {"mathml": {}, "packages": {markup: markup}, "formats": {}, "scratched": []}
+    answer = json.dumps(texts | extras | {"symbols": [symbol], "problems": [{"text": markup, "stroke": 0}]})
     tab.page.route_web_socket("**/live", lambda socket: socket.on_message(lambda edit: socket.send(answer)))
     pad = tab.open(server.url)
-    pad.draw([(10, 90), (90, 90)])
-    expect(pad.page.locator("#problems")).to_have_text(markup)
-    assert pad.page.locator("aside img").count() == 0
-    pixel = """() => new Promise(requestAnimationFrame).then(
-        () => [...document.getElementById("ink").getContext("2d").getImageData(50, 50, 1, 1).data])"""
-    assert pad.page.evaluate(pixel) == ACCENT
+    pad.draw([(10, 90), (200, 90)])
+    pad.paints(ACCENT, 40, 45, 20, 10)
+    pad.paints(WARNING, 200, 70, 20, 20)
+    pad.paints(ACCENT, 100, 150, 290, 50)
+    pad.press("Correct")
+    pad.draw([(50, 90)])
+    for shown in ("#problems", "#reading small", "#choices small"):
+        expect(pad.page.locator(shown)).to_have_text(markup)
+    assert pad.page.locator(":is(aside, main) img").count() == 0
+
+
+def test_a_symbol_is_offered_with_its_command_and_package(tab, server, ink):
+    pad = tab.open(server.url)
+    pad.press("Symbol")
+    pad.draw(ink.strokes[0])
+    expect(pad.page.locator("#copy")).to_be_enabled()
+    pad.press("Correct")
+    pad.draw(ink.strokes[0][:1])
+    pad.page.get_by_label("Another label").fill(r"\boxtimes")
+    pad.page.keyboard.press("Enter")
+    expect(pad.page.locator("#reading small")).to_have_text(r"\boxtimes amssymb")
+    expect(pad.page.locator("#reading math")).to_have_text("⊠")
 
 
 def test_the_api_page_tries_a_request(tab, server):

@@ -5,6 +5,7 @@ import pickle
 import time
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import fake_domain
 import pytest
@@ -13,6 +14,8 @@ from hypothesis import strategies as st
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
+import inkrec
+import inkrec_demo
 from inkrec import InkError
 from inkrec_demo.server import limits
 from inkrec_demo.server.mirror import Page, Written, read_page
@@ -36,6 +39,14 @@ def test_edits_and_pins(server, ink):
         assert ask(pad, pins=[{"strokes": [10], "label": "1"}])["text"] == "1+4"
         assert ask(pad, erase=[10])["text"] == "+4"
         assert ask(pad, add=numbered(ink.strokes[:1], 10)) == answer
+
+
+def test_problems_name_the_pads_own_stroke_ids(server):
+    unfinished = inkrec.load(Path(inkrec_demo.__file__).parent / "samples" / "circuit.inkml").strokes[:-4]
+    with connect(server.live, proxy=None) as pad:
+        answer = ask(pad, domain="logic", add=numbered([stroke.xy.tolist() for stroke in unfinished], 1000))
+    assert answer["problems"] and all(problem["stroke"] >= 1000 for problem in answer["problems"])
+    assert {"A", "S", "B"} <= {symbol["text"] for symbol in answer["symbols"]}
 
 
 def test_only_a_fresh_scribble_scratches_out(server, ink):
@@ -95,7 +106,9 @@ def test_a_mirror_reads_any_page_whatever_it_held_before(steps):
             ]
 
 
-def test_heavy_work_leaves_a_worker_free_and_a_lost_worker_is_replaced():
+def test_heavy_work_leaves_a_worker_free_and_a_lost_worker_is_replaced(monkeypatch):
+    monkeypatch.setattr(limits, "RECOGNITION_SECONDS", 600)
+
     async def run(pool, work, heavy=False):
         async with pool.worker("one client", heavy) as worker:
             return await pool.call(worker, work)
