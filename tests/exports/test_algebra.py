@@ -115,8 +115,8 @@ def test_the_printed_source_has_the_value_of_the_objects(formula):
 
 
 def test_a_page_is_printed_a_formula_a_line():
-    page = result_of(r"\begin{pmatrix} 1 & 20 \\ 30 & 4 \end{pmatrix}", "1.5+1=x")
-    assert exported_text(page, "sympy") == "Matrix([[1, 20], [30, 4]])\nEq(1.5 + 1, x)"
+    page = result_of(r"\begin{pmatrix} 1 & 20 \\ 30 & 4 \end{pmatrix}", r"\frac{-1.5}{2a}=x")
+    assert exported_text(page, "sympy") == "Matrix([[1, 20], [30, 4]])\nEq((-1.5)/(2*a), x)"
 
 
 def test_text_is_a_name_and_never_code():

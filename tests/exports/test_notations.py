@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -108,6 +109,18 @@ def test_a_taught_symbol_stays_a_symbol():
 
 def test_the_models_own_labels_need_no_escape():
     assert {label for label in LABELS if label_latex(label) != label} <= {*latex.ACCENTS, r"\sqrt", "stray"}
+
+
+def test_a_real_parser_takes_all_that_the_grammar_prints_and_any_label(pytestconfig):
+    katex = pytestconfig.rootpath / "tests/diagrams/node_modules/katex"  # Mermaid brings it
+    if not katex.is_dir():
+        pytest.skip("KaTeX is not installed: npm install --prefix tests/diagrams")
+    labels = [*"%}^_'~\\$&#", "a b", r"\input", r"\left", r"\over", r"\bar", r"\underbrace", r"\mathfrak{g}"]
+    formulas = [*printed_formulas(3), *(label_latex(label) + "^{2}" for label in labels), "x^{2}^{3}"]
+    script = """for (const formula of JSON.parse(fs.readFileSync(0)))
+        try { require(process.argv[1]).renderToString(formula) } catch { console.log(formula) }"""
+    run = subprocess.run(["node", "-e", script, katex], input=json.dumps(formulas), capture_output=True, text=True)
+    assert run.stdout == "x^{2}^{3}\n"
 
 
 def test_endless_nesting_is_refused():

@@ -15,7 +15,7 @@ _ESCAPES = {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\texta
 _UNESCAPES = {escaped: special for special, escaped in _ESCAPES.items()}
 _SYMBOL = re.compile(r"[a-zA-Z0-9+*/=<>()\[\]|!?.,;:-]|\\[{}#$%&]|\\[a-zA-Z]+|\\math(bb|cal|frak)\{[a-zA-Z]\}")
 _UPRIGHT = re.compile(r"\\(?:text|mathrm|operatorname)\{([^{}\\]+)\}")
-_NEED_ARGUMENTS = {r"\sqrt", *ACCENTS}
+_NEED_ARGUMENTS = {r"\sqrt", r"\overbrace", r"\underbrace", r"\overbracket", r"\underbracket", *ACCENTS}
 
 
 @lru_cache(1024)

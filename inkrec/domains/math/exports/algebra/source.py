@@ -5,6 +5,7 @@ from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
+from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
 
@@ -21,6 +22,15 @@ class _Printer(StrPrinter):
     def _print_Function(self, call: Any) -> str:
         name = _named("Function", call.name) if isinstance(call, AppliedUndef) else call.func.__name__
         return f"{name}({self.stringify(call.args, ', ')})"
+
+    def _print_Mul(self, product: Any) -> str:
+        negative, text = product.args[0] is sympy.S.NegativeOne, ""
+        for factor in product.args[negative:]:
+            if factor.is_Pow and factor.exp is sympy.S.NegativeOne:
+                text = f"{text or 1}/{self.parenthesize(factor.base, PRECEDENCE['Mul'])}"
+            else:
+                text += "*" * bool(text) + self.parenthesize(factor, PRECEDENCE["Mul"], strict=True)
+        return "-" * negative + text
 
     def _print_MatrixBase(self, matrix: Any) -> str:
         return f"Matrix({self._print(matrix.tolist())})"
