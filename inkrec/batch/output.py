@@ -26,6 +26,10 @@ class Checkpoint:
     inputs: str = ""  # a running digest of those records
     version: int = VERSION
 
+    def __post_init__(self) -> None:
+        if not all(isinstance(count, int) and count >= 0 for count in (self.records, self.failures, self.size)):
+            raise ValueError("not a count")
+
 
 class Output:
     """Text goes to FILE.partial, and FILE.checkpoint says how much of that is whole."""

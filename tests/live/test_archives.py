@@ -143,6 +143,8 @@ def test_resuming_is_refused_when_the_output_would_be_a_mixture(cli, interrupted
     assert "input has changed" in cli(*interrupted, "--resume").err
     Path("out.jsonl.partial").write_text("")
     assert "cut off" in cli(*interrupted, "--resume").err
+    Path("out.jsonl.checkpoint").write_text('{"version": 1, "settings": "", "size": "all"}')
+    assert "damaged" in cli(*interrupted, "--resume").err
     Path("out.jsonl.checkpoint").write_text('{"version": 2}')
     assert "newer inkrec" in cli(*interrupted, "--resume").err
 
