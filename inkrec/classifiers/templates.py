@@ -72,7 +72,7 @@ class Templates:
         return [Ink(tuple(example.strokes)) for example in self._examples if example.label == label]
 
     def add(self, label: str, strokes: Ink | Iterable[Points]) -> None:
-        """Teach one more example. Inside formulas the label is printed as given, so make it the LaTeX you want."""
+        """Teach one more example. Inside formulas a LaTeX symbol or macro prints as given, and other labels as text."""
         self._edit((*self._examples, _example(label, strokes)))
 
     def remove(self, label: str, example: int | None = None) -> None:

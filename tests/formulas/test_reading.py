@@ -98,7 +98,7 @@ def test_a_users_rule_adds_a_construct(tmp_path):
 def test_ink_that_the_grammar_cannot_read_is_reported(tmp_path):
     grammar = edited_grammar(tmp_path, lambda _: 'version 1\nstart Two\nTwo -> "2"\n')
     result = read(letters("2+"), grammar=grammar)
-    assert (result.text, len(result.problems)) == ("2", 2)
+    assert (result.text, result.problems) == ("2", ("the ink at stroke 1 fits no rule of the grammar",))
     assert sorted(symbol.strokes for symbol in result.symbols) == [(0,), (1,), (2,)]
 
 

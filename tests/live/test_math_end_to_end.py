@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import inkrec
 from inkrec import Ink, Recognizer
 from inkrec.replay import timeline
+from inkrec.resources import shipped_model
 
 
 def line(*corners):
@@ -139,3 +140,18 @@ def test_what_convert_recognizes_is_what_eval_reads(cli, tmp_path):
     stored = inkrec.load(target).annotations
     assert (stored["label"], [symbol["strokes"] for symbol in stored["symbols"]]) == ("x+7", [[0, 1], [2, 3], [4, 5]])
     assert "exact       100.00%" in cli("eval", target).out
+
+
+@pytest.mark.parametrize(
+    ("label", "printed"),
+    [("50%", r"\text{50\%}"), ("}", r"\text{\}}"), (r"\input", r"\text{\textbackslash{}input}"), (r"\wp", r"\wp")],
+)
+def test_a_users_label_cannot_break_the_latex(label, printed):
+    pad = Recognizer()
+    pad.pin(pad.add_strokes(SUM)[:2], label)
+    assert (pad.result.text, pad.result.symbols[0].label) == (f"{printed}+7", label)
+
+
+def test_another_domains_model_is_refused():
+    with pytest.raises(inkrec.InkError, match="not a model of the math domain"):
+        inkrec.recognize(SUM, model=shipped_model("logic"))

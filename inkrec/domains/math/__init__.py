@@ -36,7 +36,9 @@ def _open_classifier(options: Options, folder: Path) -> Classifier:
     if options.classifier == "network":
         from inkrec.classifiers.network import open_network
 
-        classifier = open_network(folder)
+        classifier = network = open_network(folder)
+        if set(network.relations) != set(RELATIONS):
+            raise InkError(f"{folder}: not a model of the math domain")
     else:
         from inkrec.classifiers.classic import open_classic
 

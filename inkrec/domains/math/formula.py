@@ -50,7 +50,7 @@ class FormulaReader:
             tuple(others),
             (*ranking.symbols(ids), *(Symbol(STRAY, (stroke,), strokes[stroke].box, 0.0) for stroke in unread)),
             lines=(Line(first.text, tuple(ids), enclosing(stroke.box for stroke in drawn), first.confidence),),
-            problems=tuple(f"stroke {stroke} fits no rule of the grammar" for stroke in unread),
+            problems=tuple(f"the ink at stroke {stroke} fits no rule of the grammar" for stroke in unread[:1]),
             trees=tuple(item.tree(lattice, ids, best.labels) for item in best.cover.items),
         )
         return result, [[ids[stroke] for stroke in bits(mask)] for mask in _formulas(best, drawn)]

@@ -10,6 +10,7 @@ from itertools import combinations, islice
 
 from inkrec.domains.math import latex
 from inkrec.domains.math.context import Change, Labelling
+from inkrec.domains.math.exports.labels import label_latex
 from inkrec.grammar.lattice import bits
 from inkrec.grammar.rules import Grammar
 from inkrec.result import Alternative, Candidate, Symbol
@@ -51,7 +52,7 @@ class Ranking:
         ]
         chances: dict[str, float] = defaultdict(float)
         for chance, parse, change in nsmallest(2 * ALTERNATIVES, variants, key=lambda variant: -variant[0]):
-            chances[_printed(parse, change)] += chance
+            chances[_printed(parse, change, self._grammar)] += chance
         first, *others = chances
         # Several weak parses may print alike and add up; the best parse still leads, as the symbols are its own.
         others = sorted(others, key=lambda text: -chances[text])[:ALTERNATIVES]
@@ -102,7 +103,7 @@ class Ranking:
         )
         seen = set(taken)
         for _, number, label in swaps:
-            if (text := _printed(self.best, {number: label})) not in seen:
+            if (text := _printed(self.best, {number: label}, self._grammar)) not in seen:
                 seen.add(text)
                 yield text
 
@@ -120,7 +121,11 @@ def _strain(parse: Labelling) -> float:
     return max(0.0, parse.cover.cost - rules)
 
 
-def _printed(parse: Labelling, change: Change) -> str:
-    labels = {**parse.labels, **change}
+def _printed(parse: Labelling, change: Change, grammar: Grammar) -> str:
+    """A label that the grammar does not name may be a user's, and so any text."""
+    labels = {
+        number: label if label in grammar.terminals[parse.leaves[number].terminal].labels else label_latex(label)
+        for number, label in {**parse.labels, **change}.items()
+    }
     text = latex.join(piece if isinstance(piece, str) else labels[piece.number] for piece in parse.printed)
     return _PLAIN_INDEX.sub(r"\1", text)
