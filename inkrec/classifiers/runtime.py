@@ -12,6 +12,8 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4
+    # A file holds no files, so a graph can name no other file for its weights.
+    options.add_session_config_entry("session.model_external_initializers_file_folder_path", str(path))
     model = path.read_bytes()
     try:
         return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

@@ -68,7 +68,7 @@ def test_python_in_a_grammar_is_text_or_an_error(tmp_path, trap):
             inkrec.recognize(DASH, grammar=path)
 
 
-@pytest.mark.parametrize("location", ["{folder}/other", "../other"])
+@pytest.mark.parametrize("location", ["{folder}/other", "../other", "other"])
 def test_a_network_cannot_take_its_weights_from_another_file(tmp_path, monkeypatch, location):
     onnx = pytest.importorskip("onnx")
     folder = shutil.copytree(shipped_model("math"), tmp_path / "model")
