@@ -9,7 +9,7 @@ import numpy as np
 
 from inkrec.features.drawings import POINTS, Clouds
 from inkrec.features.points import FEATURE_NAMES, Trace, trace_features
-from inkrec.ink import Array, InkError
+from inkrec.ink import Array
 
 LENGTH = POINTS // 2
 STATES = 10
@@ -80,10 +80,8 @@ class Hmm:
 
 def left_right(means: Array, variances: Array, steps: Array, **settings: Any) -> Any:
     """One style's parameters as an hmmlearn model."""
-    try:
-        from hmmlearn.hmm import GaussianHMM
-    except ImportError:
-        raise InkError("fitting HMMs needs hmmlearn: pip install 'inkrec[hmm]'") from None
+    from hmmlearn.hmm import GaussianHMM
+
     model = GaussianHMM(STATES, "diag", init_params="", params="tmc", **settings)
     steps = steps.astype(float)
     model.startprob_ = np.eye(STATES)[0]
