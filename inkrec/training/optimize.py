@@ -48,7 +48,7 @@ def optimize(
         bar = progress.add_task("training", total=steps, completed=done)
         for step in range(done + 1, steps + 1):
             parts = losses(*next_batch(np.random.default_rng([job.seed, step])))
-            sum(parts.values()).backward()
+            torch.stack(list(parts.values())).sum().backward()
             nn.utils.clip_grad_norm_(network.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
             for optimizer in optimizers:
                 for group in optimizer.param_groups:
@@ -67,7 +67,8 @@ def optimize(
 
 
 def _optimizers(network: nn.Module, rate: float) -> list[torch.optim.Optimizer]:
-    hidden, others = [], []
+    hidden: list[Tensor] = []
+    others: list[Tensor] = []
     for name, parameter in network.named_parameters():
         is_hidden = parameter.ndim == 2 and min(parameter.shape) >= 16 and "_head" not in name
         (hidden if is_hidden else others).append(parameter)
