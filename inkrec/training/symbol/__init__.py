@@ -18,10 +18,11 @@ from inkrec.training.job import Job
 from inkrec.training.optimize import optimize
 from inkrec.training.symbol.augment import varied
 from inkrec.training.symbol.corpus import Corpus, read_corpus
+from inkrec.training.symbol.head import temper
 from inkrec.training.symbol.network import SymbolNetwork
 from inkrec.training.to_onnx import write_onnx
 
-STEPS = 7500
+STEPS = 6250
 BATCH = 512
 COMMON = 200  # drawings of a class: beyond these, its share of the batches grows as the square root only
 
@@ -37,8 +38,8 @@ def train(job: Job) -> None:
 def _fit(job: Job, corpus: Corpus) -> SymbolNetwork:
     torch.manual_seed(job.seed)
     network = SymbolNetwork(len(corpus.labels))
-    sizes = np.bincount(corpus.classes)[corpus.classes]
-    reach = (np.minimum(1, np.sqrt(COMMON / sizes)) * ~corpus.aside).cumsum()
+    weights = np.minimum(1, np.sqrt(COMMON / np.bincount(corpus.classes)))[corpus.classes] * ~corpus.aside
+    reach = weights.cumsum()
 
     def next_batch(random: np.random.Generator) -> tuple[Tensor, Tensor]:
         rows = reach.searchsorted(random.random(BATCH) * reach[-1], side="right")
@@ -51,6 +52,7 @@ def _fit(job: Job, corpus: Corpus) -> SymbolNetwork:
         return {"labels": functional.cross_entropy(logits, classes, label_smoothing=0.03)}
 
     optimize(job, network, next_batch, losses, STEPS, rate=4e-3)
+    temper(network, corpus, np.bincount(corpus.classes, weights), job.seed)
     return network
 
 

@@ -46,10 +46,13 @@ class SymbolNetwork(nn.Module):
         self.label_head = nn.Linear(WIDTH, labels)
 
     def forward(self, points: Tensor) -> Tensor:
+        return self.label_head(self.embed(points)).float()
+
+    def embed(self, points: Tensor) -> Tensor:
         path = self.along_path(points[:, None].permute(0, 3, 1, 2))
         maps = self.over_map(_ink_maps(points).permute(0, 3, 1, 2))
         joined = self.join(torch.cat([part.permute(0, 2, 3, 1).flatten(1) for part in (path, maps)], dim=1))
-        return self.label_head(joined + self.mix(joined)).float()
+        return joined + self.mix(joined)
 
 
 def _ink_maps(points: Tensor) -> Tensor:
