@@ -23,16 +23,16 @@ INK = "ink"
 _SEARCH = Search(
     covers=4,
     margin=2.0,
-    beam=12,
+    beam=8,
     rivals=2,
     worst_constraint=9.0,
     leftover=12.0,
     work=400,
     distinct=True,
-    local_margin=3.0,
+    local_margin=2.5,
 )
 _THOROUGH_SEARCH = replace(
-    _SEARCH, work=2000, local_margin=8.0, worst_item=22.0
+    _SEARCH, beam=12, work=2000, local_margin=8.0, worst_item=22.0
 )  # a user's rule may be one long list of parts
 _PINNED_SEARCH = replace(
     _THOROUGH_SEARCH, covers=60, margin=16.0, worst_constraint=16.0, local_margin=None, worst_item=math.inf

@@ -14,6 +14,7 @@ MAX_CORNERS = 20
 _NARROW, _WIDE = 3, 8  # the arms that measure a turn, in samples
 _LEAST_TURN = 24.0  # degrees
 _EVEN_ODDS, _DOUBT = 36.0, 9.0  # the sharpness, in degrees, that is a corner half the time, and its spread
+_SPECK = 1e-100  # anything smaller is a dot, as its square would underflow
 _REVERSAL = 150.0
 _BULGE = 0.13  # a span that leaves its chord by this share of the stroke's size is cut there too
 
@@ -40,7 +41,8 @@ def diagonal(box: Box) -> float:
 def trace(stroke: Stroke, coarseness: float = 1.0) -> Trace:
     """With a coarseness above 1, the stroke is judged as if it were part of one so many times as large."""
     size = diagonal(stroke.box) * coarseness
-    along = arc_lengths(stroke.xy)
+    size *= size > _SPECK
+    along = arc_lengths(stroke.xy) * bool(size)
     count = min(MAX_SAMPLES, round(STEPS_ACROSS * along[-1] / size) + 1) if size else 2
     wanted = np.linspace(0, along[-1], count)
     points = np.interp(wanted, along, as_complex(stroke.xy))

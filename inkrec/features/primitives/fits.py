@@ -143,7 +143,8 @@ def fit_ellipse(points: Array, mask: int, extra: float = 0.0) -> Primitive | Non
 def fit_frame(path: Array) -> Array:
     """The closed rectangle whose sides run as most of the path's steps do, through its outer points."""
     way = cmath.rect(1, cmath.phase((np.diff(path) ** 4).sum()) / 4)
-    (left, right), (top, bottom) = (np.percentile(axis, [10, 90]) for axis in ((path / way).real, (path / way).imag))
+    local, outer = path / way, [len(path) // 10, -1 - len(path) // 10]
+    (left, right), (top, bottom) = np.sort(local.real)[outer], np.sort(local.imag)[outer]
     return way * (np.array([left, right, right, left, left]) + 1j * np.array([top, top, bottom, bottom, top]))
 
 

@@ -15,7 +15,7 @@ from inkrec.ink import Ink, InkError
 MAX_EXAMPLES = 100
 _SEEDS = 5  # examples whose patterns are tried for each rule
 _FINALISTS = 3
-_PART = 0.6  # what one more part costs a pattern
+_PART = 0.7  # what one more part costs a pattern
 _TURNING = 3.0  # and what it costs to let the symbol turn
 _MISSED = 8.0  # and an example in which it is not found
 

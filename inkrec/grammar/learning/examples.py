@@ -95,10 +95,10 @@ class Example:
         A stroke that is taken whole has no misfit but says little, and one that is left out says nothing.
         """
         taken = sum(part.mask for part in parts)
-        whole = [self._share(part) for part in parts if "stroke" in part.labels]
+        whole = [self._share(part) ** 2 for part in parts if "stroke" in part.labels]
         spare = [self._share(stroke) for mask, stroke in self._strokes.items() if not mask & taken]
         fits = sum(fit + max(0.0, fit - _POOR) for fit in map(_fit, parts))
-        return fits + WHOLE_STROKE * sum(whole) + _SPARE * sum(spare)
+        return fits + 2 * WHOLE_STROKE * sum(whole) + _SPARE * sum(spare)
 
     def _share(self, part: Grouping) -> float:
         return diagonal(part.box) / self._size

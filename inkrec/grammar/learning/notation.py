@@ -69,7 +69,7 @@ def with_symbol(grammar: str, learnt: Learnt) -> str:
         # The odds make up for what its parts usually cost, so that a symbol of many parts can win.
         vague = rule.parts[0].endswith('"stroke"')
         credit = 0.6 * min(rule.usual_cost, 2 * len(rule.parts)) + 0.4 * len(rule.parts) - WHOLE_STROKE * vague - 2.5
-        odds = math.exp(min(credit, math.log(MAX_ODDS)))
+        odds = math.exp(min(credit, math.log(MAX_ODDS))) * math.sqrt(rule.drawings / learnt.drawings)
         lines.append(
             f"{name}Parts -> {rule.body()}\n    @{float(f'{odds:.2g}'):g}  # fits {rule.drawings} of the drawings"
         )
