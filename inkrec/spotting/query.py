@@ -38,7 +38,7 @@ class Query:
         self._tiers = range((len(strokes) + 1) // TIER + 1)  # another hand may need two strokes more
 
     def hits(self, page: Page, number: int, threshold: float) -> Iterator[Hit]:
-        found = []
+        found: list[tuple[float, list[int], list[float], list[float]]] = []
         for table in filter(None, map(page.tier, self._tiers)):
             odds = COSINE_WEIGHT * (table.vectors @ self._vectors.T).max(axis=1) + BIAS - CUT_COST * table.cuts
             odds += WHOLENESS_WEIGHT * np.maximum(table.log_wholeness, LEAST_LOG_WHOLENESS)

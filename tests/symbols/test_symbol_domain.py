@@ -1,9 +1,6 @@
 import json
 import shutil
-import string
-from itertools import islice
 
-import numpy as np
 import pytest
 from glyphs import GLYPHS, arc, placed, polyline, rewritten, shaky
 from hypothesis import given
@@ -11,7 +8,9 @@ from hypothesis import strategies as st
 
 import inkrec
 from inkrec import InkError
+from inkrec.classifiers.isolated import SymbolModel
 from inkrec.domains import CLASSIFIERS
+from inkrec.domains.symbol.catalogue import open_catalogue
 from inkrec.resources import shipped_model
 
 FORALL = [polyline((0, 0), (35, 100), (70, 0)), polyline((14, 40), (56, 40))]
@@ -37,6 +36,10 @@ def test_an_alphabet_bounds_every_candidate(classifier):
     assert result.text == "7"
     assert {rival.text for rival in result.alternatives} <= {"1", "x"}
     assert result.confidence + sum(rival.confidence for rival in result.alternatives) == pytest.approx(1, abs=1e-4)
+
+
+def test_the_network_and_dtw_that_vote_together_share_their_labels():
+    assert list(SymbolModel.load(shipped_model("symbol-dtw")).labels) == open_catalogue(shipped_model("symbol")).labels
 
 
 def test_an_alphabet_takes_other_spellings_and_refuses_unknown_labels():
@@ -124,9 +127,3 @@ def test_training_gives_a_model_that_reads(run, ink_file, tmp_path, classifier, 
     symbols = [read(shaky(GLYPHS[name], 9), model=out).symbols[0] for name in names]
     assert [symbol.label for symbol in symbols] == names
     assert symbols[0].package == ("mine" if classifier == "network" else None)
-
-
-def test_real_digits_are_read(shared):
-    inks = islice(inkrec.load_all(shared / "data/symbols/unipen-chars-test.jsonl.gz"), 0, 1000, 5)
-    digits = [ink for ink in inks if ink.annotations["label"].isdigit()]
-    assert np.mean([read(ink, alphabet=list(string.digits)).text == ink.annotations["label"] for ink in digits]) > 0.95

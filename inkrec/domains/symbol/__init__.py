@@ -6,6 +6,7 @@ from pathlib import Path
 
 from inkrec.domains import Options
 from inkrec.domains.symbol.catalogue import open_catalogue
+from inkrec.domains.symbol.jury import Jury
 from inkrec.domains.symbol.reader import Model, SymbolReader
 from inkrec.ink import InkError
 from inkrec.resources import shipped_model
@@ -24,6 +25,8 @@ def open_reader(options: Options) -> SymbolReader:
         alphabet = frozenset(_known_spelling(label, known) for label in options.alphabet)
         if not alphabet:
             raise InkError("the alphabet is empty")
+        if is_network and options.model is None:
+            model = Jury(model, _open_classic(shipped_model("symbol-dtw").resolve(), "dtw"))
     return SymbolReader(model, catalogue, alphabet, options.templates)
 
 

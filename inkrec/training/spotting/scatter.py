@@ -28,7 +28,7 @@ def scattered(drawings: Sequence[Drawing], random: np.random.Generator) -> tuple
         start = random.choice(strokes[0].xy)
         reach = random.lognormal(0.5, 0.8) * np.exp(1j * (np.pi / 2 * random.integers(4) + random.normal(0, 0.15)))
         line = start + np.outer([-random.integers(2), 1], [reach.real, reach.imag])
-        items.insert(random.choice([random.integers(len(items)), len(items)]), ("wire", [Stroke(line)]))
+        items.insert(random.choice([int(random.integers(len(items))), len(items)]), ("wire", [Stroke(line)]))
     page: list[Stroke] = []
     members: Members = {}
     for label, strokes in items:
