@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from statistics import mode
 
 import numpy as np
 from common import arguments, data_set, milliseconds, pen_up_latencies, run_inkrec, spread
@@ -39,15 +40,28 @@ def turned(inks):
         yield Ink(tuple(Stroke(stroke.xy @ rotation(angle)) for stroke in ink.strokes), ink.id, ink.annotations)
 
 
-def flowchart_words(inks):
-    """The share of true words, case aside, that the reading of their true block holds in order."""
-    blocks = [(ink, part) for ink in inks for part in ink.annotations["symbols"] if part.get("text")]
-    texts = [(part["text"], read_block([ink.strokes[each] for each in part["strokes"]]).text) for ink, part in blocks]
+def true_blocks(ink, blocks):
+    return [read_block([ink.strokes[each] for each in block["strokes"]]).text for block in blocks]
+
+
+def found_blocks(ink, blocks):
+    """For each true block, the words of the text that the flowchart domain finds on most of its strokes."""
+    found = [symbol for symbol in inkrec.recognize(ink, "flowchart").symbols if symbol.label == "text"]
+    text_at = {stroke: symbol.text for symbol in found for stroke in symbol.strokes}
+    return [mode(text_at.get(stroke, "") for stroke in block["strokes"]) for block in blocks]
+
+
+def flowchart_words(inks, read):
+    """The share of true words, case aside, that the reading of their block holds in order."""
+    texts = []
+    for ink in inks:
+        blocks = [part for part in ink.annotations["symbols"] if part.get("text")]
+        texts += zip((block["text"] for block in blocks), read(ink, blocks), strict=True)
     tokens = [(word_tokens(truth.lower()), word_tokens(text.lower())) for truth, text in texts]
     words = [[[token for token in side if token[0].isalnum()] for side in pair] for pair in tokens]
     for name, pairs in (("words and marks", tokens), ("words alone", words)):
         share = sum(LCSseq.similarity(*pair) for pair in pairs) / sum(len(truth) for truth, _ in pairs)
-        print(f"flowcharts-test, {len(blocks)} text blocks, {name}: {100 * share:.1f}% right", flush=True)
+        print(f"flowcharts-test, {len(texts)} {read.__name__}, {name}: {100 * share:.1f}% right", flush=True)
 
 
 def page_of(lines):
@@ -85,7 +99,8 @@ def main():
     errors("unipen-lines-test at random angles", turned(lines))
     errors("unipen-words-test", words)
     errors("unipen-words-test without the word list", words, dictionary=False)
-    flowchart_words(data_set(args.data, "sketch/flowcharts-test", args.limit))
+    for read in (true_blocks, found_blocks):
+        flowchart_words(data_set(args.data, "sketch/flowcharts-test", args.limit), read)
     times(lines)
 
 

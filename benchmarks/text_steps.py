@@ -36,9 +36,9 @@ def smoothed(path):
 
 def main():
     args = arguments(__doc__)
-    for kind in ("lines", "words"):
+    for kind, stride in (("lines", 1), ("words", 3)):
         inks = data_set(args.data, f"text/unipen-{kind}-train")
-        inks = [ink for ink in inks if is_set_aside(ink.annotations["writer"])][: args.limit]
+        inks = [ink for ink in inks if is_set_aside(ink.annotations["writer"])][::stride][: args.limit]
         for name, change in CHANGES.items():
             with change:
                 errors(f"{kind}, {name}", inks)

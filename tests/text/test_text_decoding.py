@@ -142,3 +142,8 @@ def test_two_readings_vote_on_each_word_and_the_surer_cut_prevails():
 def test_an_apostrophe_is_expected_in_a_contraction(model):
     assert decode(model, "they", {"'": 0.3, "": 0.7}, "re") == "they're"
     assert decode(model, "I'", {"v": 0.4, "r": 0.1, "w": 0.5}, "e") == "I've"
+
+
+def test_a_clear_code_survives_a_faint_common_word(model):
+    code = [{odd: 0.996, usual: 0.004} for odd, usual in zip("qZx7jQ", "people", strict=True)]
+    assert decode(model, *code) == "qZx7jQ"

@@ -19,7 +19,7 @@ STEPS_A_NAT = 12  # an n-gram table holds each cost in one byte
 EDGE = "\n"  # stands before and after a line or word
 LETTERS = EDGE + string.ascii_lowercase
 PATTERNS = EDGE + " aA9" + string.punctuation
-UNLISTED = 0.02  # the share of words expected to be in no list
+UNLISTED = 0.01  # the share of words expected to be in no list
 DIGIT_COST = log(10)  # the pattern says that a digit comes, but not which
 ENDINGS = {"s": 0.45, "t": 0.3, "re": 0.05, "ll": 0.05, "ve": 0.04, "m": 0.04, "d": 0.04}  # after an apostrophe
 

@@ -15,9 +15,9 @@ LEAST_PROMISE = 5e-4  # of a hypothesis that is kept, relative to the best
 LEAST_PROBABILITY = 0.002  # of a character that is tried at a frame
 MOST_TRIED = 6  # characters at a frame
 SURE_SPACE = 0.995
-LANGUAGE_WEIGHT = 0.6
-CHARACTER_BONUS = 1.3  # offsets the language model's liking for short texts
-SPACE_COST = 1.3  # without it, an unlisted word falls apart into listed ones
+LANGUAGE_WEIGHT = 0.65
+CHARACTER_BONUS = 1.6  # offsets the language model's liking for short texts
+SPACE_COST = 1.5  # without it, an unlisted word falls apart into listed ones
 
 _SPACE = classes_of(" ")[0]
 
@@ -49,7 +49,7 @@ def beam_search(
     known: dict[str, tuple[State, tuple[int, ...]]] = {"": (before, ())}
     beam = {"": (1.0, 0.0)}  # the probabilities of ending in a blank, and in the last character
     standing = {"": 1.0}  # each text's probability, with the language model, relative to the best
-    scale = 0.0
+    scale, literal = 0.0, ""
     for frame, blank, characters in _choices(probabilities, frames):
         grown = {text: [(rested + held) * blank, 0.0] for text, (rested, held) in beam.items()}
         for character, probability in characters:
@@ -62,7 +62,7 @@ def beam_search(
                     held = 0.0
                 longer = text + character
                 if longer not in beam:
-                    if standing[text] * probability < LEAST_PROMISE:
+                    if standing[text] * probability < LEAST_PROMISE and text != literal:
                         continue
                     state, seen = known[text]
                     state = known[longer][0] if longer in known else language.extend(state, character)
@@ -74,9 +74,16 @@ def beam_search(
         )
         peak = sum(grown[ranked[0][1]])
         scale += log(peak)
-        standing = {text: exp(score - ranked[0][0]) for score, text in ranked[:BEAM]}
+        literal = max(grown, key=lambda text: sum(grown[text]))  # kept however odd: it may be a name
+        standing = {
+            text: exp(score - ranked[0][0])
+            for rank, (score, text) in enumerate(ranked)
+            if rank < BEAM or text == literal
+        }
         beam = {
-            text: (grown[text][0] / peak, grown[text][1] / peak) for text in standing if standing[text] > LEAST_PROMISE
+            text: (grown[text][0] / peak, grown[text][1] / peak)
+            for text in standing
+            if standing[text] > LEAST_PROMISE or text == literal
         }
 
     totals: dict[str, float] = {}
