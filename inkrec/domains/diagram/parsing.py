@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -110,14 +110,9 @@ class RegionParser:
             box = enclosing(strokes[stroke].box for stroke in own)
             return Found(Symbol(pinned.get(clusters[piece]) or UNREAD, own, box, 0.0), None, {})
 
-        def with_ids(node: Node) -> Node:
-            return Node(
-                node.name, ids_of(sum(1 << piece for piece in node.strokes)), tuple(map(with_ids, node.children))
-            )
-
         def worked_out(cover: Cover, chance: float) -> Parse:
             items = cover.items if cover is covers[0] else ()
-            trees = tuple(with_ids(item.tree(lattice, range(len(clusters)))) for item in items)
+            trees = tuple(_with_ids(item.tree(lattice, range(len(clusters))), ids_of) for item in items)
             return Parse(chance, [*map(found, cover.items), *map(unread, bits(cover.leftover))], trees)
 
         likely = max(1, sum(chance >= least_chance for chance in chances[: 1 + _RIVALS]))
@@ -143,6 +138,11 @@ def with_words(symbol: Symbol, readings: Sequence[Candidate]) -> Symbol:
 def spoken(noun: str, symbol: Symbol) -> str:
     """A symbol as a problem names it: "the wire at stroke 7"."""
     return f"{noun} at stroke {symbol.strokes[0]}"
+
+
+def _with_ids(node: Node, ids_of: Callable[[int], tuple[int, ...]]) -> Node:
+    children = tuple(_with_ids(child, ids_of) for child in node.children)
+    return Node(node.name, ids_of(sum(1 << piece for piece in node.strokes)), children)
 
 
 def _stand_in(strokes: Sequence[Stroke]) -> Stroke:
