@@ -137,7 +137,7 @@ class _Circuit:
             return self._ink(gate.terminals[part.head.number]) if part else ()
 
         centre, size = centre_and_size(gate.symbol.box)
-        is_near = (np.abs(self._wire_ends - centre) < abs(size)).any(axis=1)
+        is_near = np.abs(self._wire_ends - centre).min(axis=1) < abs(size)
         wires = self._ink(list(compress(self._wire_ids, is_near)))
         return pose_of(self._ink(gate.symbol.strokes), ink_of("shield", "back"), ink_of("bubble"), wires)
 
