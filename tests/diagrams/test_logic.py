@@ -115,6 +115,11 @@ def test_a_gate_may_have_its_inputs_tied_together():
     assert (result.text, result.problems) == ("Y = NAND(A, A)", ())
 
 
+def test_two_stubs_side_by_side_are_not_tied():
+    stubs = [wire((100, -8), (152, -8)), wire((112, 8), (152, 8))]
+    assert read(gate("and", 150, 0), *stubs, wire(tip("and", 150, 0), (300, 0))).text == "out1 = AND(in1, in2)"
+
+
 def test_a_short_is_reported():
     result = read(*CROSSING, wire((100, 0), (100, 145), (248, 145)), dot(100, 80))
     assert any("touches a second source" in problem for problem in result.problems)

@@ -25,6 +25,10 @@ class Net:
     has_input: bool = False  # its name stands where inputs do, so no gate may drive it
 
     @property
+    def has_source(self) -> bool:
+        return bool(self.numbers["output"] or self.numbers["name"])
+
+    @property
     def is_whole(self) -> bool:
         return sum(bool(self.numbers[kind]) for kind in ("output", "name", "input")) > 1
 
@@ -62,6 +66,7 @@ def wire_up(board: Board, ties: Sequence[Sequence[int]]) -> Wiring:
     for contact in sorted(spare, key=lambda contact: contact.is_remote or nets.would_tie(contact)):
         is_far_fetched = nets.is_wired_name(contact.other) and contact.cost > _SHARED_NAME
         is_far_fetched |= contact.is_remote and contact.end in used
+        is_far_fetched |= nets.would_tie(contact) and not nets.of(contact.other).has_source
         if not (is_far_fetched or nets.of(contact.one).is_whole) and nets.join(contact.one, contact.other):
             used.setdefault(contact.end, contact.other)
     wires = board.wires
