@@ -23,7 +23,7 @@ class Problem(NamedTuple):
 
 def choices(symbol: Symbol) -> list[Candidate]:
     """Its present reading, then the others that a tap offers."""
-    present = Candidate(symbol.text or symbol.label, symbol.confidence, getattr(symbol, "package", None))
+    present = Candidate(symbol.text or symbol.label, symbol.confidence, symbol.package)
     return [present, *symbol.alternatives][:_MOST_CHOICES]
 
 

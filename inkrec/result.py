@@ -37,6 +37,7 @@ class Symbol:
     text: str | None = None  # the words of a text block, or a signal's name
     attached_to: int | None = None  # the index of the symbol that a text block belongs to
     outline: tuple[tuple[tuple[float, float], ...], ...] = ()  # clean polylines to draw in place of the ink
+    package: str | None = None  # the LaTeX package that defines the label
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,7 @@ def _symbol(symbol: Symbol) -> dict[str, Any]:
     optional = _present(
         alternatives=rivals, parts=list(map(_symbol, symbol.parts)), text=symbol.text, attached_to=symbol.attached_to
     )
-    return {"label": symbol.label} | _extent(symbol) | optional
+    return {"label": symbol.label} | _present(package=symbol.package) | _extent(symbol) | optional
 
 
 def _extent(part: Symbol | Line) -> dict[str, Any]:

@@ -51,11 +51,9 @@ class Candidate(BaseModel):
     package: str | None = Field(None, description="The LaTeX package that defines the label.")
 
 
-class Symbol(BaseModel):
-    label: str
+class Symbol(Candidate):
     strokes: Strokes
     box: Box
-    confidence: Confidence
     alternatives: list[Candidate] = Field([], description="Rival labels, best first.")
     parts: list["Symbol"] = []
     text: str | None = Field(None, description="The words of a text block, or a signal's name.")

@@ -1,7 +1,6 @@
 """Ranking the labels of one drawing."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
@@ -24,11 +23,6 @@ class Model(Protocol):
     def labels(self) -> Sequence[str]: ...
 
     def log_probabilities(self, drawings: Sequence[Drawing], allowed: Array | None = None) -> Array: ...
-
-
-@dataclass(frozen=True)
-class LoneSymbol(Symbol):
-    package: str | None = None  # the LaTeX package that defines the label
 
 
 class SymbolReader:
@@ -66,7 +60,7 @@ class SymbolReader:
             Candidate(label, chance, packages.get(label)) for label, chance in chances.items() if label != best.text
         ]
         box = enclosing(stroke.box for stroke in drawing)
-        symbol = LoneSymbol(
+        symbol = Symbol(
             best.text, tuple(strokes), box, best.confidence, tuple(rivals[:RIVALS]), package=packages.get(best.text)
         )
         return symbol, tuple(others[:RIVALS])
@@ -102,7 +96,7 @@ def _latex(result: Result) -> str:
 def _candidates(result: Result) -> str:
     """A line for each label: the label, its confidence and its package, with tabs between."""
     return "\n".join(
-        f"{each.label}\t{each.confidence:.3f}\t{getattr(each, 'package', None) or ''}"
+        f"{each.label}\t{each.confidence:.3f}\t{each.package or ''}"
         for symbol in result.symbols
         for each in list[Symbol | Candidate]([symbol, *symbol.alternatives])
     )
