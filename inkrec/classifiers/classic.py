@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from inkrec.classifiers.base import Classifier, Group, RelationCosts
-from inkrec.classifiers.isolated import SymbolModel
+from inkrec.classifiers.isolated import SymbolModel, open_symbol_model
 from inkrec.classifiers.layout import PLACE_WEIGHT, RELATIONS, Layout, shapes_of, whole_features
 from inkrec.features.drawings import sample
 from inkrec.features.layout import Region, coarse_paths
@@ -42,8 +42,8 @@ class ClassicClassifier:
 
 
 @cache
-def open_classic(folder: Path) -> Classifier:
-    return ClassicClassifier(SymbolModel.load(folder), Layout.load(folder))
+def open_classic(folder: Path, classifier: str) -> Classifier:
+    return ClassicClassifier(open_symbol_model(folder, classifier), Layout.load(folder))
 
 
 @dataclass(frozen=True, eq=False)

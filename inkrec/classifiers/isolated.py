@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Protocol
 
@@ -86,6 +87,15 @@ class SymbolModel:
         closeness = self.styles.closeness(self.styles.embed(clouds))
         matched = self.matcher.scores(stretch(clouds), biases + ROUGH_WEIGHT * closeness)
         return self.styles.log_probabilities(biases + self.matcher.outline_weight * closeness + matched)
+
+
+@cache
+def open_symbol_model(folder: Path, classifier: str) -> SymbolModel:
+    """The default classifier takes whichever kind the folder holds."""
+    model = SymbolModel.load(folder)
+    if classifier not in ("network", model.kind):
+        raise InkError(f"{folder}: holds a {model.kind} model, not {classifier}")
+    return model
 
 
 def fit_styles(

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from inkrec.ink import InkError, Stroke
+from inkrec.resources import shipped_model
 from inkrec.result import Result
 
 if TYPE_CHECKING:
@@ -33,6 +35,12 @@ class Options:
         for name, default in vars(Options()).items():
             if name not in honoured and getattr(self, name) != default:
                 raise InkError(f"the {domain} domain takes no {name} option")
+
+    def model_folder(self, domain: str) -> tuple[Path, bool]:
+        """The folder, and whether it is a network's. A user's folder says what it holds, so it needs no classifier."""
+        is_network = self.classifier == "network"
+        folder = Path(self.model or shipped_model(domain if is_network else f"{domain}-{self.classifier}")).resolve()
+        return folder, is_network and (any(folder.glob("*.onnx")) or not any(folder.glob("*.npz")))
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ def test_writing_live_gives_the_same_result_as_a_file():
 
 @given(inks, st.booleans())
 def test_evidence_keeps_its_contract_on_any_ink(ink, teach):
-    strokes, classifier = Ink.of(ink).strokes, open_classic(shipped_model("math-dtw"))
+    strokes, classifier = Ink.of(ink).strokes, open_classic(shipped_model("math-dtw"), "dtw")
     if teach:
         templates = taught(first=strokes[:1], all=strokes)
         classifier = with_templates(classifier, templates)
@@ -160,3 +160,10 @@ def test_bad_training_data_is_refused(tmp_path, domain, notes, message):
     with pytest.raises(InkError, match=message):
         classic.train(Job(domain, (data,), tmp_path / "model", "dtw"))
     assert not (tmp_path / "model").exists()
+
+
+def test_a_model_folder_says_which_classifier_it_holds():
+    formula, folder = three_plus(TWO), shipped_model("math-hmm")
+    assert inkrec.recognize(formula, model=folder) == inkrec.recognize(formula, classifier="hmm")
+    with pytest.raises(inkrec.InkError, match="holds a hmm model, not dtw"):
+        inkrec.recognize(formula, model=folder, classifier="dtw")

@@ -18,9 +18,8 @@ from inkrec.resources import shipped_grammar, shipped_model
 
 def open_reader(options: Options) -> Reader:
     options.allow("math", "classifier", "alphabet", "grammar", "templates", "model")
-    shipped = shipped_model("math" if options.classifier == "network" else f"math-{options.classifier}")
-    folder = Path(options.model or shipped).resolve()
-    classifier = _open_classifier(options, folder)
+    folder, is_network = options.model_folder("math")
+    classifier = _open_classifier(options, folder, is_network)
     language = folder / LANGUAGE_FILE
     formulas = FormulaReader(
         classifier,
@@ -31,9 +30,9 @@ def open_reader(options: Options) -> Reader:
     return PageReader(formulas, options.templates)
 
 
-def _open_classifier(options: Options, folder: Path) -> Classifier:
+def _open_classifier(options: Options, folder: Path, is_network: bool) -> Classifier:
     classifier: Classifier
-    if options.classifier == "network":
+    if is_network:
         from inkrec.classifiers.network import open_network
 
         classifier = network = open_network(folder)
@@ -42,7 +41,7 @@ def _open_classifier(options: Options, folder: Path) -> Classifier:
     else:
         from inkrec.classifiers.classic import open_classic
 
-        classifier = open_classic(folder)
+        classifier = open_classic(folder, options.classifier)
     if options.templates is not None:
         from inkrec.classifiers.taught import with_templates
 

@@ -14,9 +14,7 @@ from inkrec.resources import shipped_model
 
 def open_reader(options: Options) -> SymbolReader:
     options.allow("symbol", "classifier", "alphabet", "templates", "model")
-    shipped = shipped_model("symbol" if options.classifier == "network" else f"symbol-{options.classifier}")
-    folder = Path(options.model or shipped).resolve()
-    is_network = options.classifier == "network" and not _is_classic(folder)
+    folder, is_network = options.model_folder("symbol")
     model = _open_network(folder) if is_network else _open_classic(folder, options.classifier)
     catalogue = open_catalogue(folder if is_network else shipped_model("symbol"))
     alphabet = None
@@ -37,19 +35,10 @@ def _open_network(folder: Path) -> Model:
     return LoneNetwork(folder, open_catalogue(folder).labels)
 
 
-@cache
 def _open_classic(folder: Path, classifier: str) -> Model:
-    from inkrec.classifiers.isolated import SymbolModel
+    from inkrec.classifiers.isolated import open_symbol_model
 
-    model = SymbolModel.load(folder)
-    if classifier not in ("network", model.kind):
-        raise InkError(f"{folder}: holds a {model.kind} model, not {classifier}")
-    return model
-
-
-def _is_classic(folder: Path) -> bool:
-    """A user's folder says what it holds, so `model` needs no `classifier` beside it."""
-    return any(folder.glob("*.npz")) and not any(folder.glob("*.onnx"))
+    return open_symbol_model(folder, classifier)
 
 
 def _known_spelling(label: str, known: Collection[str]) -> str:
