@@ -63,7 +63,10 @@ def circuit() -> Writing:
 
 
 def samples() -> dict[str, inkrec.Ink]:
-    return {"flowchart": inked(flowchart()), "circuit": inked(circuit(), "Y = OR(AND(A, NOT(S)), AND(S, B))")}
+    return {
+        "flowchart": inked(flowchart(), domain="flowchart"),
+        "circuit": inked(circuit(), "Y = OR(AND(A, NOT(S)), AND(S, B))", "logic"),
+    }
 
 
 def _line(*corners: complex) -> Array:

@@ -110,7 +110,7 @@ def root(radicand: Writing) -> Writing:
     return [np.array(corners), *radicand]
 
 
-def inked(writing: Writing, label: str = "") -> inkrec.Ink:
+def inked(writing: Writing, label: str = "", domain: str = "math") -> inkrec.Ink:
     """With a slant, a slight tremor, and a steady pen's times."""
     strokes, clock = [], 0.0
     for path in writing:
@@ -120,7 +120,7 @@ def inked(writing: Writing, label: str = "") -> inkrec.Ink:
         times = clock + 8.0 * np.arange(len(points))
         strokes.append(inkrec.Stroke((points / 2).round(1), times))
         clock = times[-1] + 160
-    return inkrec.Ink(tuple(strokes), annotations={"label": label} if label else {})
+    return inkrec.Ink(tuple(strokes), annotations={"domain": domain} | ({"label": label} if label else {}))
 
 
 def samples() -> dict[str, inkrec.Ink]:
