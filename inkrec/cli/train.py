@@ -19,7 +19,7 @@ def command(
     out: Annotated[Path, typer.Option(help="The model's folder. A run that stopped there is resumed.")] = Path("model"),
     classifier: Annotated[str, typer.Option(help=f"One of {', '.join(CLASSIFIERS)}.")] = "network",
     seed: Annotated[int, typer.Option(min=0, help="The same seed and data give the same model.")] = 0,
-    steps: Annotated[int | None, typer.Option(min=1, help="Training steps; by default the shipped model's.")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="Training steps; each domain has its default.")] = None,
     compile: Annotated[bool, typer.Option("--compile", help="Train faster, with a C++ compiler's help.")] = False,
 ) -> None:
     """Train a model, to use with --model."""

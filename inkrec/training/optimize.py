@@ -25,21 +25,28 @@ def optimize(
     losses: Callable[..., dict[str, Tensor]],
     default_steps: int,
     rate: float = 2e-3,
+    averaged: float = 0.0,
 ) -> None:
-    """Minimize the sum of `losses(*batch)`. Each step has its own seed, so a resumed run repeats an unbroken one."""
+    """Minimize the sum of `losses(*batch)`. Each step has its own seed, so a resumed run repeats an unbroken one.
+
+    The network ends as the mean of its checkpoints over the last `averaged` share of the run.
+    """
     steps = job.steps or default_steps
     optimizers = _optimizers(network, rate)
-    stateful = [network, *optimizers]
+    mean = torch.optim.swa_utils.AveragedModel(network)
+    stateful, origin = [network, mean, *optimizers], job.fingerprint()
     job.out.mkdir(parents=True, exist_ok=True)
     checkpoint = job.out / CHECKPOINT_FILE
     done = 0
     if checkpoint.exists():
         try:
-            done, states = torch.load(checkpoint, weights_only=True)
+            done, states, saved_origin = torch.load(checkpoint, weights_only=True)
             for part, state in zip(stateful, states, strict=True):
                 part.load_state_dict(state)
         except Exception as error:
             raise InkError(f"{checkpoint}: not a checkpoint of this model; train into another folder") from error
+        if saved_origin != origin:
+            raise InkError(f"{checkpoint}: from a run with other data or another seed; train into another folder")
     if job.compile:
         losses = torch.compile(losses, dynamic=False)
 
@@ -60,10 +67,14 @@ def optimize(
             }
             progress.update(bar, completed=step)
             if step % CHECKPOINT_STEPS == 0 or step == steps:
+                if averaged and step > (1 - averaged) * steps:
+                    mean.update_parameters(network)
                 saved = io.BytesIO()
-                torch.save((step, [part.state_dict() for part in stateful]), saved)
+                torch.save((step, [part.state_dict() for part in stateful], origin), saved)
                 write_atomically(checkpoint, saved.getvalue())
                 progress.print(f"step {step}:", *(f"{name} {loss:.3f}" for name, loss in averages.items()))
+    if mean.n_averaged:
+        network.load_state_dict(mean.module.state_dict())
 
 
 def _optimizers(network: nn.Module, rate: float) -> list[torch.optim.Optimizer]:

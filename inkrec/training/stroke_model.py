@@ -30,6 +30,7 @@ class Recipe:
     architecture: Architecture = Architecture()
     rows: int = 16
     row_size: int = 64  # the most strokes that an example may have
+    averaged: float = 0.0  # the last share of the run whose weights are averaged
 
 
 def train_stroke_model(job: Job, recipe: Recipe) -> None:
@@ -49,7 +50,7 @@ def train_stroke_model(job: Job, recipe: Recipe) -> None:
             stroke_logits, pair_logits = network(batch.shapes, batch.places, batch.neighbours, batch.barred)
         return losses(stroke_logits, pair_logits, batch)
 
-    optimize(job, network, next_batch, batch_losses, recipe.steps)
+    optimize(job, network, next_batch, batch_losses, recipe.steps, averaged=recipe.averaged)
     write_stroke_model(job, network, recipe)
 
 

@@ -105,7 +105,10 @@ def test_a_stopped_run_resumes_to_the_same_weights_and_the_model_opens(data, tmp
             train(Job("math", (data,), tmp_path / "resumed", steps=3))
     train(Job("math", (data,), tmp_path / "resumed", steps=3))
 
-    unbroken, resumed = (torch.load(tmp_path / run / "checkpoint.pt")[1][0] for run in ("unbroken", "resumed"))
+    unbroken, resumed = (torch.load(tmp_path / run / "checkpoint.pt")[1][1] for run in ("unbroken", "resumed"))
     assert all(torch.equal(unbroken[name], resumed[name]) for name in unbroken)
+    assert unbroken["n_averaged"] == 2
+    with pytest.raises(inkrec.InkError, match="other data or another seed"):
+        train(Job("math", (data,), tmp_path / "resumed", seed=1, steps=3))
     result = inkrec.recognize(inked(letters("2x")), model=tmp_path / "resumed")
     assert sorted(stroke for symbol in result.symbols for stroke in symbol.strokes) == [0, 1, 2]

@@ -14,7 +14,7 @@ from inkrec.training.math.inking import ink
 from inkrec.training.math.language import write_language_model
 from inkrec.training.math.vocabulary import LABELS
 
-STEPS = 20_000
+STEPS = 16_000
 
 
 def train(job: Job) -> None:
@@ -32,5 +32,5 @@ def train(job: Job) -> None:
                 strokes -= size
         return ink(formulas, random)
 
-    train_stroke_model(job, Recipe(LABELS, RELATIONS, examples, STEPS, rows=32))
+    train_stroke_model(job, Recipe(LABELS, RELATIONS, examples, STEPS, rows=32, averaged=0.5))
     write_language_model(job.out / LANGUAGE_FILE, composer.prose(Random(job.seed)))
