@@ -1,6 +1,7 @@
 """What the benchmark scripts share. Run one as `python benchmarks/TOPIC.py DATA_FOLDER [--limit N]`."""
 
 import argparse
+import gc
 import os
 import subprocess
 import sys
@@ -33,7 +34,9 @@ def arguments(description: str | None, domains: bool = False) -> argparse.Namesp
 
 def data_set(data: Path, name: str, limit: int | None = None) -> list[inkrec.Ink]:
     """The records of a set such as "math/crohme2016-test"."""
-    return list(islice(inkrec.load_all(data / f"{name}.jsonl.gz"), limit))
+    inks = list(islice(inkrec.load_all(data / f"{name}.jsonl.gz"), limit))
+    gc.freeze()  # or each full collection during a timed call would walk the whole data set
+    return inks
 
 
 def page_of_lines(inks: Sequence[inkrec.Ink], count: int) -> list[list[inkrec.Stroke]]:
