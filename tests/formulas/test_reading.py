@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from glyphs import turned
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -35,6 +36,10 @@ def matrix(opening, lines, closing):
     return left + cells + moved(right, 190 * len(lines[0]) + 10, 0)
 
 
+def raised_dot(before, after):
+    return row(letters(before), moved(letters("."), 0, -46), letters(after))
+
+
 def edited_grammar(tmp_path, edit):
     path = tmp_path / "mine.grammar"
     path.write_text(edit(shipped_grammar("math").read_text(encoding="utf-8")), encoding="utf-8")
@@ -58,11 +63,13 @@ def test_the_bundled_samples_read_as_labelled(name):
         (row(letters("∫"), SQUARE, letters("dx")), r"\int x^{2}dx"),
         (row(letters("y="), letters("max"), letters("(a+b)")), r"y=\max(a+b)"),
         (letters("x=2.5"), "x=2.5"),
+        (raised_dot("x=0", "25"), "x=0.25"),
+        (raised_dot("x=10", "25"), r"x=10\cdot 25"),
         (row(letters("x") + moved(letters("-"), 0, -42), letters("=3")), r"\bar{x}=3"),
         (matrix("[", ["12", "34"], "]"), r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}"),
         (matrix("(", ["n", "k"], ")"), r"\binom{n}{k}"),
         (letters("2(x+"), "2(x+"),
-        (root(letters("x"))[:1], r"\sqrt{}"),
+        (row(letters("2+"), root(letters("x+1"))[:1]), r"2+\sqrt{}"),
     ],
 )
 def test_constructs(writing, expected):
@@ -129,6 +136,13 @@ def test_a_stray_tap_is_listed_but_not_printed(at):
 def test_a_symbol_traced_twice_is_one_symbol():
     writing = letters("2x+3")
     assert read([writing[0], writing[0] + (3, -2), *writing[1:]]).text == "2x+3"
+
+
+@pytest.mark.parametrize("degrees", [-22, 22])
+def test_a_sloping_line_is_levelled_and_keeps_its_own_boxes(degrees):
+    ink = inked(turned(letters("2x+3=8-4x"), np.radians(degrees)))
+    result = inkrec.recognize(ink)
+    assert (result.text, result.symbols[0].box) == ("2x+3=8-4x", ink.strokes[0].box)
 
 
 def test_pins_decide_labels_and_groupings():

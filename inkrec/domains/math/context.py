@@ -21,7 +21,7 @@ _MOST_CHANGES = 8
 class Weights:
     """Chosen on validation data."""
 
-    language: float = 0.3
+    language: float = 0.2
     prior: float = 0.8  # the share of a symbol's overall frequency that the classifier has already counted
     new_letter: float = 0.7  # the cost of each distinct letter, so that one variable is not read two ways
 

@@ -10,6 +10,7 @@ from inkrec.domains import Pin
 from inkrec.domains.math.context import Labelling, Weights
 from inkrec.domains.math.language import LanguageModel
 from inkrec.domains.math.ranking import STRAY, Calibration, Ranking
+from inkrec.domains.math.slope import levelled
 from inkrec.features.resample import ink_scale
 from inkrec.grammar.lattice import bits
 from inkrec.grammar.parser import Search, parse
@@ -38,7 +39,7 @@ class FormulaReader:
         """The ink as one formula, and the stroke ids of each formula that it really holds."""
         ids, drawn = list(strokes), list(strokes.values())
         pinned = {tuple(sorted(map(ids.index, pin.strokes))): pin.label for pin in pins}
-        lattice = stroke_lattice(drawn, self.classifier.assess(drawn), pinned, self.alphabet, self.pruning)
+        lattice = stroke_lattice(drawn, self.classifier.assess(levelled(drawn)), pinned, self.alphabet, self.pruning)
         covers = parse(self.grammar, lattice, self.search)
         parses = [Labelling(cover, self.grammar, self.language, self.weights) for cover in covers]
         ranking = Ranking(parses, self.grammar, self.calibration)

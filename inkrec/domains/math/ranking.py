@@ -25,9 +25,9 @@ _PLAIN_INDEX = re.compile(r"(?<=\\sqrt\[)\{([^][{}]*)\}(?=\])")  # braces only g
 class Calibration:
     """Fitted on validation data."""
 
-    temperature: float = 1.0
-    doubt: float = 0.01  # per symbol, the chance of an error that no rival reading shows
-    doubt_per_strain: float = 0.05  # the same per unit of cost by which the evidence disagrees with itself
+    temperature: float = 1.35
+    doubt: float = 0.002  # per symbol, the chance of an error that no rival reading shows
+    doubt_per_strain: float = 0.33  # the same per unit of cost by which the evidence disagrees with itself
 
 
 class Ranking:
