@@ -39,14 +39,14 @@ def data_set(data: Path, name: str, limit: int | None = None) -> list[inkrec.Ink
     return inks
 
 
-def page_of_lines(inks: Sequence[inkrec.Ink], count: int) -> list[list[inkrec.Stroke]]:
-    """The inks at one size, each a line below the one before."""
+def page_of_lines(inks: Sequence[inkrec.Ink], count: int, gap: float = 1.5) -> list[list[inkrec.Stroke]]:
+    """The inks at one size, each a line below the one before. `gap` is in typical strokes."""
     lines, top = [], 0.0
     for ink in islice(cycle(inks), count):
         boxes = np.array([stroke.box for stroke in ink.strokes])
         scale, corner = ink_scale(boxes), boxes[:, :2].min(axis=0)
         lines.append([inkrec.Stroke((stroke.xy - corner) / scale + (0, top)) for stroke in ink.strokes])
-        top = max(stroke.box[3] for stroke in lines[-1]) + 1.5
+        top = max(stroke.box[3] for stroke in lines[-1]) + gap
     return lines
 
 

@@ -19,7 +19,7 @@ SETS = (
     ("flowchart", "sketch/flowcharts-test", 20),
     ("logic", "sketch/logic-test", 20),
 )
-PAGE_LINES = 50
+PAGE_LINES, ADDED_LINES = 50, 30
 
 
 def cold_start(domain, inks):
@@ -30,12 +30,14 @@ def cold_start(domain, inks):
     return f"{statistics.median(run.seconds for run in runs):.2f} s, {max(run.megabytes for run in runs):.0f} MB"
 
 
-def full_page(inks):
+def full_page(inks, gap):
     """Fill all lines but the last few, then write those stroke by stroke."""
-    lines = page_of_lines(inks, PAGE_LINES + 5)
+    lines = page_of_lines(inks, PAGE_LINES + ADDED_LINES, gap)
     pad = inkrec.Recognizer("math")
     opening = milliseconds(pad.add_strokes, [stroke for line in lines[:PAGE_LINES] for stroke in line])
-    print(f"math, a page of {PAGE_LINES} lines and {len(pad.strokes)} strokes\n  whole page: {opening:.0f} ms")
+    print(
+        f"math, a page of {PAGE_LINES} lines {gap} apart and {len(pad.strokes)} strokes\n  whole page: {opening:.0f} ms"
+    )
     times = [milliseconds(pad.add_stroke, stroke) for line in lines[PAGE_LINES:] for stroke in line]
     print("  a stroke added:", spread(times))
 
@@ -53,7 +55,8 @@ def main():
         fresh = [list(map(replace, ink.strokes)) for ink in inks]  # copies, so that nothing cached by stroke helps
         print("  whole ink:", spread([milliseconds(inkrec.recognize, ink, domain) for ink in fresh]), flush=True)
     if "math" in args.domains:
-        full_page(data_set(args.data, "math/crohme2016-test", PAGE_LINES + 5))
+        for gap in (1.5, 0.8):
+            full_page(data_set(args.data, "math/crohme2016-test", PAGE_LINES + ADDED_LINES), gap)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,8 @@ from inkrec.ink import Array
 _REACH_ACROSS, _REACH_DOWN = 7.0, 3.0
 _LINE_GAP = 4.0
 _BAR_WIDTH, _BAR_REACH = 2.5, 1.5
+_CLEARANCE = 1.3  # ink farther under other ink starts a new line
+_FLAT_REACH = 2.0  # times that, if either stroke may be a bar
 _SMALL_REGION = 40  # strokes
 _SATELLITE = 12  # strokes: limits and long scripts join a region of any size
 
@@ -39,8 +41,10 @@ def split_into_regions(boxes: Array, ties: Iterable[Collection[int]] = ()) -> li
     gaps = np.maximum(across[apart], 0) / 3 + np.maximum(down[apart], 0)
     order = np.argsort(gaps, kind="stable")
     keys = (chunk_of[upper[apart]] * len(boxes) + chunk_of[lower[apart]])[order]
-    closest_first = keys[np.sort(np.unique(keys, return_index=True)[1])]
-    return _join_doubtful(chunk_of, np.divmod(closest_first, len(boxes)), left, right)
+    firsts = np.sort(np.unique(keys, return_index=True)[1])
+    is_flat = height < 0.3 * (right - left)
+    clearance = np.where((across < 0) & (is_flat[upper] | is_flat[lower]), down / _FLAT_REACH, down)[apart]
+    return _join_doubtful(chunk_of, (*np.divmod(keys[firsts], len(boxes)), clearance[order][firsts]), left, right)
 
 
 def _pairs_within_reach(left: Array, top: Array, right: Array, bottom: Array) -> tuple[Array, Array]:
@@ -66,7 +70,7 @@ def _components(count: int, ones: Array, others: Array) -> Array:
     return least
 
 
-def _join_doubtful(chunk_of: Array, pairs: tuple[Array, Array], left: Array, right: Array) -> list[list[int]]:
+def _join_doubtful(chunk_of: Array, pairs: tuple[Array, ...], left: Array, right: Array) -> list[list[int]]:
     chunks: dict[int, list[int]] = {}
     for stroke, chunk in enumerate(chunk_of.tolist()):
         chunks.setdefault(chunk, []).append(stroke)
@@ -81,14 +85,15 @@ def _join_doubtful(chunk_of: Array, pairs: tuple[Array, Array], left: Array, rig
             chunk = joined_to[chunk]
         return chunk
 
-    for pair in zip(*(side.tolist() for side in pairs), strict=True):
+    for *pair, clearance in zip(*(side.tolist() for side in pairs), strict=True):
         small, large = sorted(map(region, pair), key=lambda chunk: len(chunks[chunk]))
         if small == large:
             continue
         (start, end), (large_start, large_end) = spans[small], spans[large]
         is_satellite = len(chunks[small]) <= _SATELLITE and end - start < 0.4 * (large_end - large_start)
         side_by_side = min(end, large_end) - max(start, large_start) < 0.3 * (end - start)
-        if len(chunks[small]) + len(chunks[large]) <= _SMALL_REGION or is_satellite or side_by_side:
+        is_small = len(chunks[small]) + len(chunks[large]) <= _SMALL_REGION
+        if side_by_side or (is_small or is_satellite) and clearance < _CLEARANCE:
             chunks[large] += chunks.pop(small)
             spans[large] = min(start, large_start), max(end, large_end)
             joined_to[small] = large
