@@ -1,4 +1,4 @@
-"""What the benchmark scripts share. Run one as `python benchmarks/TOPIC.py DATA_FOLDER [--limit N]`."""
+"""What the benchmark scripts share. Run one as `python benchmarks/TOPIC.py DATA [--limit N]`."""
 
 import argparse
 import gc

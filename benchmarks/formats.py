@@ -1,6 +1,6 @@
 """The figures in docs/formats.md: reading speed, and what a refusal costs under a cap on memory and time.
 
-python benchmarks/formats.py DATA_FOLDER
+python benchmarks/formats.py DATA
 """
 
 import gzip

@@ -1,4 +1,4 @@
-"""Math beside mathnote-ocr, the one live recognizer on PyPI, on the same expressions and one thread.
+"""Math beside PyPI's mathnote-ocr, on the same expressions and one thread.
 
 It is left out of the `[bench]` extra, as it brings torch: pip install mathnote-ocr
 """
