@@ -1,4 +1,4 @@
-"""What each step of the text domain is worth, on the writers that its training set aside. Needs the train extra."""
+"""What each step of the text domain is worth, on the writers that its training set aside."""
 
 from unittest.mock import patch
 

@@ -5,7 +5,6 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import torch
 from rich.progress import track
 
 from inkrec.classifiers.arrays import save_arrays
@@ -17,20 +16,23 @@ from inkrec.formats import load_all
 from inkrec.formats.iam_folder import is_iam_folder, read_iam_folder
 from inkrec.ink import Ink, InkError
 from inkrec.training.job import Job
-from inkrec.training.optimize import optimize
 from inkrec.training.text.batches import Batches
 from inkrec.training.text.corpus import Corpus, gather
 from inkrec.training.text.examples import example_of, make_examples
 from inkrec.training.text.language import fit_confusions, fit_language
-from inkrec.training.text.model import LineModel
 from inkrec.training.text.phrases import Phrases, english_counts
-from inkrec.training.to_onnx import write_onnx
 
 STEPS = 12_000
 RATE = 3e-3
 
 
 def train(job: Job) -> None:
+    import torch
+
+    from inkrec.training.optimize import optimize
+    from inkrec.training.text.model import LineModel
+    from inkrec.training.to_onnx import write_onnx
+
     corpus = gather(track(_inks(job), "reading"))
     english = english_counts()
     random = np.random.default_rng(job.seed)
@@ -41,17 +43,13 @@ def train(job: Job) -> None:
     torch.manual_seed(job.seed)
     model = LineModel()
     optimize(job, model, lambda random: list(map(torch.from_numpy, batches.draw(random))), model.losses, STEPS, RATE)
-    _write_network(job.out, model)
+    write_onnx(job.out / NETWORK_FILE, model, {"frames": (torch.zeros(9, 1, FRAME_SIZE), {0: "time"})})
     _write_language(job.out, corpus, english, job.seed)
 
 
 def _inks(job: Job) -> Iterator[Ink]:
     for path in job.data:
         yield from read_iam_folder(path) if is_iam_folder(path) else load_all(path)
-
-
-def _write_network(folder: Path, model: LineModel) -> None:
-    write_onnx(folder / NETWORK_FILE, model, {"frames": (torch.zeros(9, 1, FRAME_SIZE), {0: "time"})})
 
 
 def _write_language(folder: Path, corpus: Corpus, english: Mapping[str, int], seed: int) -> None:
