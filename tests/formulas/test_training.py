@@ -73,7 +73,7 @@ def test_the_language_model_is_a_distribution_that_follows_its_data(data, tmp_pa
 
 def test_typeset_formulas_are_whole_trees(shared):
     names = "math/crohme2012-train", "math/crohme2013-valid", "symbols/detexify-train", "symbols/mathnote-train"
-    paths = [shared / "data" / f"{name}.jsonl.gz" for name in (*names, "symbols/chars74k-train")]
+    paths = [shared / "data" / f"{name}.jsonl.gz" for name in (*names, "symbols/unipen-chars-train")]
     composer = Composer(read_corpus([*paths, shared / "data/language/formulas-textbooks.txt.gz"]))
     random = Random(0)
     examples = ink([composer.formula(random) for _ in range(400)], np.random.default_rng(0))
