@@ -40,7 +40,8 @@ class StrokeNetwork:
         self._encoded: WeakKeyDictionary[Stroke, tuple[Array, Array]] = WeakKeyDictionary()
 
     def assess(self, strokes: Sequence[Stroke]) -> "NetworkEvidence":
-        paths, encoded = map(np.stack, zip(*map(self._encode, strokes), strict=True))
+        self._encode([stroke for stroke in strokes if stroke not in self._encoded])
+        paths, encoded = map(np.stack, zip(*map(self._encoded.__getitem__, strokes), strict=True))
         boxes = path_boxes(paths)
         place = places(paths, boxes, ink_scale(boxes))
         neighbours = nearest(neighbour_distances(place, self._from_ends), self._neighbours)
@@ -48,13 +49,11 @@ class StrokeNetwork:
         stroke_logits, pair_logits = self._context.run(None, inputs)
         return NetworkEvidence(self.labels, self.relations, stroke_logits[0], pair_logits[0], neighbours)
 
-    def _encode(self, stroke: Stroke) -> tuple[Array, Array]:
-        """One stroke at a time, so that its vector never depends on which others were new with it."""
-        known = self._encoded.get(stroke)
-        if known is None:
-            path = resample(stroke.xy, PATH_POINTS)
-            known = self._encoded[stroke] = path, self._shape.run(None, {"shapes": shapes(path[None])})[0][0]
-        return known
+    def _encode(self, strokes: Sequence[Stroke]) -> None:
+        """Sums run over one stroke at a time, so that its vector never depends on which others were new with it."""
+        if paths := [resample(stroke.xy, PATH_POINTS) for stroke in strokes]:
+            for stroke, path, shape in zip(strokes, paths, shapes(np.stack(paths)), strict=True):
+                self._encoded[stroke] = path, self._shape.run(None, {"shapes": shape[None]})[0][0]
 
 
 @cache
