@@ -26,7 +26,7 @@ FRAME = 1 / 60
 IDLE_FRAME = 0.25  # seconds; hints appear and notices go
 PAUSE = 5.0  # seconds without events, after which nobody notices a full garbage collection
 COLLECTION_THRESHOLDS = (700, 10, 500)  # put those off until then: on a full page one takes several frames
-SWITCH_INTERVAL = 0.0005  # at Python's 5 ms, each SDL call would wait that long for the recognizer's thread
+SWITCH_INTERVAL = 0.0001  # at Python's 5 ms, each SDL call would wait that long for the recognizer's thread
 
 
 def draw(file: Path | None = None, domain: str | None = None, **options: Any) -> None:
