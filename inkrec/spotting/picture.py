@@ -10,8 +10,9 @@ QUERY_HEIGHT = 80
 SURE, UNSURE = "#d33", "#e9a23b"
 
 
-def draw_hits(query: Ink, pages: Sequence[Ink], hits: Sequence[Hit], names: Sequence[str] | None = None) -> str:
+def draw_hits(query: Ink, pages: Ink | Sequence[Ink], hits: Sequence[Hit], names: Sequence[str] | None = None) -> str:
     """An SVG document: the query, then each page that has a hit, the best first. Boxes carry the hits' ranks."""
+    pages = [pages] if isinstance(pages, Ink) else pages
     ranked: dict[int, list[tuple[int, Hit]]] = {}
     for rank, hit in enumerate(hits, 1):
         ranked.setdefault(hit.page, []).append((rank, hit))

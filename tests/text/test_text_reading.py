@@ -39,6 +39,16 @@ def test_any_direction(text, angle):
     assert read(write(text, angle)).text == text
 
 
+def test_an_underline_is_not_read_and_a_tap_is_a_dot():
+    strokes = write("the quick dog")
+    plain = read(strokes)
+    left, top, right, bottom = plain.lines[0].box
+    underlined = read([*strokes, np.linspace((left, bottom + 0.1 * (bottom - top)), (right, bottom), 40)])
+    assert underlined.text == plain.text
+    assert sorted(each for word in underlined.symbols for each in word.strokes) == list(range(len(strokes) + 1))
+    assert read([np.array([(1.0, 1.0)])]).text == "."
+
+
 def test_a_note_up_the_margin():
     assert read(write(PAGE) + write("read this soon", -90, at=(-8, 14))).text == PAGE + "\nread this soon"
 

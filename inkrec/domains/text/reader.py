@@ -12,6 +12,7 @@ from inkrec.domains.text.decoder import RIVALS, Decoder
 from inkrec.domains.text.direction import Block, angle_between, find_blocks
 from inkrec.domains.text.line_reader import Held, Sighting
 from inkrec.domains.text.lines import find_lines
+from inkrec.domains.text.marks import attach, is_rule, is_tap, letter_size
 from inkrec.domains.text.model import LineNetwork
 from inkrec.domains.text.path import Path
 from inkrec.domains.text.voting import InkedWord
@@ -52,11 +53,23 @@ class TextReader:
         if len(strokes) > MOST_STROKES:
             raise InkError(f"the text domain reads at most {MOST_STROKES} strokes a page, not {len(strokes)}")
         self._earlier, self._current = self._current, {}
-        ids, page = list(strokes), list(strokes.values())
+        letter, pinned = letter_size(list(strokes.values())), {each for pin in pins for each in pin.strokes}
+        rules = {each: stroke for each, stroke in strokes.items() if each not in pinned and is_rule(stroke, letter)}
+        rules = rules if len(rules) < len(strokes) else {}
+        ids = [each for each in strokes if each not in rules]
+        page = [strokes[each] for each in ids]
         layouts = [self._lay_out(page, block) for block in find_blocks(_path(page))] if page else []
         lines = [(layout.heading, [ids[position] for position in line]) for layout in layouts for line in layout.lines]
         _gather_pins([line for _, line in lines], pins, ids)
-        return _result([self._symbols(strokes, line, heading, pins) for heading, line in lines if line])
+
+        def words(heading: int, line: list[int]) -> list[Symbol]:
+            if pinned.isdisjoint(line) and is_tap([strokes[each] for each in line], letter):
+                return [Symbol(".", tuple(sorted(line)), enclosing(strokes[each].box for each in line), 1.0)]
+            return list(self._symbols(strokes, line, heading, pins))
+
+        written = [words(heading, line) for heading, line in lines if line]
+        attach(rules, written)
+        return _result(written)
 
     def _lay_out(self, page: Sequence[Stroke], block: Block) -> _Layout:
         """Try the way the pen advanced and upright; while still in doubt, the reverse and the rest. Keep the best."""
