@@ -155,3 +155,9 @@ def test_the_rules_are_the_grammar_files(tmp_path):
     assert (result.symbols[0].label, result.edges) == ("state", ())
     assert result.text == 'flowchart TB\n    n1[" "]'
     assert f"the ink at stroke {IDS['down'][0]} fits no rule of the grammar" in result.problems
+
+
+def test_an_arrow_that_stops_far_short_makes_no_edge():
+    ink = unsteady([*node("process", 0, 0), *node("process", 0, 400), *arrow((0, 38), (0, 160))])
+    result = inkrec.recognize(ink, "flowchart")
+    assert (result.edges, len(result.problems)) == ((), 1)

@@ -55,6 +55,11 @@ class Parse(NamedTuple):
         return [f"{spoken('the ink', each.symbol)} fits no rule of the grammar" for each in self.found if not each.item]
 
 
+def holder(found: Sequence[Found], referred: Item) -> int:
+    """The position in `found` that has this ink. A reference may be to another parse of it."""
+    return next(n for n, each in enumerate(found) if each.item and each.item.mask & referred.mask)
+
+
 @dataclass(frozen=True)
 class RegionParser:
     network: StrokeNetwork

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from inkrec.domains import Pin
-from inkrec.domains.diagram.parsing import UNREAD, Parse, RegionParser, spoken, with_words
+from inkrec.domains.diagram.parsing import UNREAD, Parse, RegionParser, holder, spoken, with_words
 from inkrec.domains.flowchart.outlines import arrow_outline, node_outline
 from inkrec.domains.text import read_block
 from inkrec.ink import Stroke
@@ -34,12 +34,11 @@ def _readings(ink: Sequence[Stroke]) -> list[Candidate]:
 def _chart(parse: Parse, strokes: Mapping[int, Stroke], words: Mapping[frozenset[int], list[Candidate]]) -> Result:
     symbols = [each.symbol for each in parse.found]
     inks = [tuple(map(strokes.__getitem__, symbol.strokes)) for symbol in symbols]
-    holder = {leaf: number for number, each in enumerate(parse.found) for leaf in each.terminals}
 
     def referred(number: int, name: str) -> int | None:
         item = parse.found[number].item
         part = item and (item.part(name) or item.part("both"))
-        return holder[part.head.number] if part else None
+        return holder(parse.found, part) if part else None
 
     def node_at(arrow: int, end: str) -> int | None:
         """Follow arrows that join arrows."""

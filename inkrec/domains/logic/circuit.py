@@ -15,7 +15,7 @@ import numpy as np
 
 from inkrec.domains import Pin
 from inkrec.domains.diagram.lines import centre_and_size, ellipse, outline, points_of
-from inkrec.domains.diagram.parsing import Found, Parse, RegionParser, spoken, with_words
+from inkrec.domains.diagram.parsing import Found, Parse, RegionParser, holder, spoken, with_words
 from inkrec.domains.logic.contacts import Board
 from inkrec.domains.logic.gates import GATES, ONE_INPUT, Pose, gate_outline, pose_of
 from inkrec.domains.logic.names import NameReader, read_together
@@ -80,7 +80,6 @@ class _Circuit:
         self._wire_ids = [stroke for stroke in strokes if stroke in self._wire_of]
         self._wire_inks = list(self._ink(self._wire_ids))
         self._wire_ends = np.reshape([(wire.xy[0], wire.xy[-1]) for wire in self._wire_inks], (-1, 2, 2)) @ (1, 1j)
-        self._holder = {leaf: number for number, each in enumerate(self._found) for leaf in each.terminals}
         self._gates = {n: self._pose(each) for n, each in enumerate(self._found) if each.symbol.label in GATES}
         self._one_input = {gate for gate in self._gates if self._symbols[gate].label in ONE_INPUT}
         for gate in sorted(self._one_input):
@@ -127,7 +126,7 @@ class _Circuit:
         owners = {
             n: each.item and each.item.part(part) for n, each in enumerate(self._found) if each.symbol.label == label
         }
-        return {number: self._holder[owner.head.number] for number, owner in owners.items() if owner}
+        return {number: holder(self._found, owner) for number, owner in owners.items() if owner}
 
     def _pose(self, gate: Found) -> Pose:
         items = list(gate.item.walk()) if gate.item else []
